@@ -1,0 +1,61 @@
+"""Truism's own model-labelled facts. models/labels/README.md describes the format."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from truism.errors import DataError
+from truism.text.phrases import normalize_triple
+from truism.text.relations import Triple
+
+_RELATIONS = {
+    "is": "HasProperty",
+    "kind": "IsA",
+    "has": "HasA",
+    "can": "CapableOf",
+    "for": "UsedFor",
+    "of": "MadeOf",
+    "at": "AtLocation",
+    "part": "PartOf",
+    "gets": "ReceivesAction",
+    "causes": "Causes",
+    "needs": "HasPrerequisite",
+    "involves": "HasSubevent",
+    "wants": "Desires",
+}
+
+
+class Label(NamedTuple):
+    triple: Triple
+    true: bool
+    rank: int | None = None  # its place in the noun's list, where that list is ordered
+
+
+def read_labels(path: Path) -> Iterator[Label]:
+    """Read a file of either kind of line, or every such file under a folder. Triples come normalised."""
+    for file in sorted(path.rglob("*.txt")) if path.is_dir() else [path]:
+        for number, line in enumerate(file.read_text(encoding="utf-8-sig").splitlines(), 1):
+            try:
+                yield from _parse_line(line.lower())
+            except KeyError as key:
+                raise DataError(f"{file}, line {number}: {key} is not a key of the label format") from None
+
+
+def _parse_line(line: str) -> Iterator[Label]:
+    subject, *fields = line.split("|")
+    for key, values in map(_parse_field, fields):
+        if ":" in subject:
+            relation_key, [attribute] = _parse_field(subject)
+            true = {"yes": True, "no": False}[key]
+            for noun in values:
+                yield Label(normalize_triple(noun, _RELATIONS[relation_key], attribute), true)
+        else:
+            for rank, value in enumerate(values):
+                yield Label(
+                    normalize_triple(subject, _RELATIONS[key], value), not value.startswith("!"), rank
+                )
+
+
+def _parse_field(field: str) -> tuple[str, list[str]]:
+    key, _, values = field.partition(":")
+    return key.strip(), [value.strip() for value in values.split(",") if value.strip()]

@@ -1,0 +1,1 @@
+"""The joint completion and generation model of Saito et al. (2018)."""

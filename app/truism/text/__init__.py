@@ -1,0 +1,1 @@
+"""English words, phrases and relation names."""
