@@ -1,12 +1,12 @@
 """Truism's own model-labelled facts. models/labels/README.md describes the format."""
 
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+from truism.corpus.triples import Label
 from truism.errors import DataError
 from truism.text.phrases import normalize_triple
-from truism.text.relations import Triple
 
 _RELATIONS = {
     "is": "HasProperty",
@@ -25,10 +25,9 @@ _RELATIONS = {
 }
 
 
-class Label(NamedTuple):
-    triple: Triple
-    true: bool
-    rank: int | None = None  # its place in the noun's list, where that list is ordered
+def is_held_back(noun: str) -> bool:
+    """One noun in six is kept from the joint model, to calibrate it and to train the ranker."""
+    return zlib.crc32(noun.encode()) % 6 == 0
 
 
 def read_labels(path: Path) -> Iterator[Label]:
@@ -52,7 +51,7 @@ def _parse_line(line: str) -> Iterator[Label]:
         else:
             for rank, value in enumerate(values):
                 yield Label(
-                    normalize_triple(subject, _RELATIONS[key], value), not value.startswith("!"), rank
+                    normalize_triple(subject, _RELATIONS[key], value), not value.startswith("!"), rank=rank
                 )
 
 
