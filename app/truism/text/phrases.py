@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from truism.text.lexicon import entries, infinitive, look_up, singular
 from truism.text.relations import POSITIVE_TWIN, RELATIONS, Role, Triple
+from truism.text.spelling import respell
 
 ARTICLES = frozenset({"a", "an", "the"})
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
@@ -33,7 +34,7 @@ def normalize(text: str, role: Role = Role.THING) -> str:
     >>> normalize("boring", Role.QUALITY), normalize("cooking", Role.ACTION)
     ('boring', 'cook')
     """
-    typed = split_words(text)
+    typed = [word for spelling in split_words(text) for word in respell(spelling)]
     # A last "a" is a name, as in "vitamin a".
     words = [word for word in typed[:-1] if word not in ARTICLES] + typed[-1:]
     if role is Role.ACTION and len(words) > 1 and words[0] == "to":
@@ -57,16 +58,6 @@ def affirm(triple: Triple) -> tuple[Triple, bool]:
     while negation := _NEGATION.match(tail):
         tail, denied = tail[negation.end() :], not denied
     return Triple(head, POSITIVE_TWIN.get(relation, relation), tail), denied
-
-
-def is_english(phrase: str) -> bool:
-    """Whether a normalised phrase is made of words that the lexicon holds, numbers aside."""
-    parts = [part for word in phrase.split() for part in _known_or_split(word) if not part[0].isdigit()]
-    return bool(parts) and all(part in entries() for part in parts)
-
-
-def _known_or_split(word: str) -> list[str]:
-    return [word] if word in entries() else re.split("['-]", word)
 
 
 def _base_form(words: list[str], place: int, role: Role) -> str:
