@@ -1,14 +1,27 @@
-"""Triples in ConceptNet-100K's format: relation, head, tail and a weight, separated by tabs."""
+"""Labelled triples: ConceptNet-100K's files, ConceptNet 5's dumps, and a user's own tables."""
 
-from collections.abc import Iterator
-from functools import cache
+import math
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import orjson
+
+from truism.corpus.files import open_text, place
+from truism.corpus.tables import BadRow, Row, parse_table
 from truism.errors import DataError
 from truism.text.lexicon import entries, infinitive, singular
-from truism.text.phrases import normalize_triple
+from truism.text.phrases import normalize
 from truism.text.relations import RELATIONS, Role, Triple, parse_relation
+
+_TRUTH = {
+    **dict.fromkeys(("1", "1.0", "true", "yes", "t", "y"), True),
+    **dict.fromkeys(("0", "0.0", "-1", "false", "no", "f", "n"), False),
+}
+_THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 class Label(NamedTuple):
@@ -19,23 +32,88 @@ class Label(NamedTuple):
 
 
 def read_triples(path: Path) -> Iterator[Label]:
-    """Read normalised triples. A weight of zero or less says that the triple is false."""
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
-        if line.strip():
+    """Read English triples of ConceptNet's relations, normalised."""
+    for number, ((head, name, tail), true, weight, _) in _numbered(path, "en"):
+        try:
+            relation = parse_relation(name)
+        except ValueError as error:
+            raise DataError(f"{place(path, number)}: {error}") from None
+        roles = RELATIONS[relation]
+        yield Label(Triple(_tidy(head, roles.head), relation, _tidy(tail, roles.tail)), true, weight)
+
+
+def read_raw_triples(path: Path, *, language: str = "en") -> Iterator[Label]:
+    """Read triples of any relations and language, as written. `language` picks the edges of a dump."""
+    return (label for _, label in _numbered(path, language))
+
+
+def _numbered(path: Path, language: str) -> Iterator[tuple[int, Label]]:
+    number = 0
+    with open_text(path) as file:
+        first = file.readline()
+        lines = chain([first], file)
+        is_dump = first.startswith("/a/[")
+        columns = Triple._fields, ("weight", "label")
+        for number, row in _edges(lines, language) if is_dump else parse_table(lines, path, *columns):
             try:
-                yield _parse_row(line)
+                yield number, _label(row)
             except ValueError as error:
-                raise DataError(
-                    f"{path}, line {number}: expected relation, head, tail and weight between tabs ({error})"
-                ) from None
+                raise DataError(f"{place(path, number)}: {error}") from None
+    if not number:
+        raise DataError(f"{place(path)} holds no triples" + f" in the language {language!r}" * is_dump)
 
 
-def _parse_row(line: str) -> Label:
-    name, head, tail, weight = line.strip().split("\t")
-    head, relation, tail = normalize_triple(head, parse_relation(name), tail)
-    roles = RELATIONS[relation]
-    triple = Triple(_mend(head, roles.head), relation, _mend(tail, roles.tail))
-    return Label(triple, float(weight) > 0, abs(float(weight)))
+def _edges(lines: Iterable[str], language: str) -> Iterator[tuple[int, Row | BadRow]]:
+    """Keep the edges of a ConceptNet 5 dump that join two terms of one language by one of our relations."""
+    term = f"/c/{language}/"
+    for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        try:
+            _, relation, start, end, details = line.split("\t")
+            if start.startswith(term) and end.startswith(term) and relation[3:] in RELATIONS:
+                head, tail = (uri.split("/")[3].replace("_", " ") for uri in (start, end))
+                weight = str(orjson.loads(details)["weight"])
+                yield number, {"head": head, "relation": relation[3:], "tail": tail, "weight": weight}
+        except (ValueError, KeyError, TypeError):
+            yield (
+                number,
+                BadRow("expected an edge, relation, start, end and JSON with a weight, between tabs"),
+            )
+
+
+def _label(row: Row | BadRow) -> Label:
+    """With no label to say whether the triple is true, a weight of zero or less says that it is false."""
+    if isinstance(row, BadRow):
+        raise ValueError(row.cause)
+    triple = Triple(row["head"], row["relation"], row["tail"])
+    weight = _weight(row.get("weight", "1"))
+    true = _TRUTH.get(row["label"].lower()) if "label" in row else weight > 0
+    if true is None:
+        raise ValueError(f"the label {row['label'][:40]!r} is none of 1, 0, true, false, yes and no")
+    return Label(triple, true, abs(weight))
+
+
+@lru_cache(maxsize=1 << 10)
+def _weight(text: str) -> float:
+    """
+    >>> _weight("2.5"), _weight("-0,25"), _weight("FALSE")
+    (2.5, -0.25, 0.0)
+    """
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise ValueError(f"the weight {text!r} is ambiguous; use a decimal point and no thousands separator")
+    try:
+        weight = float(text.replace(",", ".").replace("\u2212", "-"))
+    except ValueError:
+        weight = float(_TRUTH.get(text.lower(), math.nan))
+    if not math.isfinite(weight):
+        raise ValueError(f"the weight {text[:40]!r} is not a number such as 2.5")
+    return weight
+
+
+@lru_cache(maxsize=1 << 17)
+def _tidy(phrase: str, role: Role) -> str:
+    return _mend(normalize(phrase, role), role)
 
 
 def _mend(phrase: str, role: Role) -> str:
