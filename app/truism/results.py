@@ -83,3 +83,90 @@ class Matches:
     known: bool
     withheld: bool
     results: list[Match]
+
+
+@dataclass(frozen=True, slots=True)
+class Filler:
+    text: str
+    count: int
+    sources: dict[str, int]  # the count in each
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    pattern: str
+    total: int  # distinct fillers found, of which `results` holds the first
+    truncated: bool  # the anchor is so frequent that some of its hits were not read
+    results: list[Filler]
+    withheld: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    sentence: str
+    pattern: str
+    source: str
+    title: str
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SourceInfo:
+    name: str
+    files: list[str]
+    shards: int
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class IndexInfo:
+    version: str
+    format: int
+    sentences: bool  # whether it answers any pattern, and gives examples
+    nouns: int
+    patterns: int
+    sources: list[SourceInfo]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    id: str
+    kind: Literal["tuple", "pattern", "seed", "relation"]
+    label: str
+    mass: float  # its stationary probability
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    source: str
+    target: str
+    weight: float  # the probability of this step, when the walk does not restart
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    noun: str
+    relation: str
+    text: str
+    markov: float | None  # None without corpus evidence
+    verdict: str  # the relation with the most mass, or NO_RELATION
+    accepted: bool
+    support: int
+    evidence: list[Evidence]
+    nodes: list[Node]
+    edges: list[Edge]
+    examples: list[Example]
+    withheld: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RelationInfo:
+    name: str
+    reading: str  # how it reads between a head and a tail
+    mined: bool  # whether patterns find it, so that `properties` accepts it
+
+
+@dataclass(frozen=True, slots=True)
+class Info:
+    model: str  # its version
+    index: IndexInfo

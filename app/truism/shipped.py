@@ -8,3 +8,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "indexes").is_dir() else _PACKAGE.parents[1]
 
 INDEXES = _ROOT / "indexes"
 MODELS = _ROOT / "models"
+JOINT_MODEL = MODELS / "joint"

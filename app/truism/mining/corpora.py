@@ -1,0 +1,44 @@
+"""The index in use, which follows the builds that are published in its folder."""
+
+import logging
+import time
+from pathlib import Path
+from threading import Lock
+
+from truism.errors import DataError
+from truism.index import Index
+from truism.mining.miner import Miner
+
+_CHECK_SECONDS = 1.0
+
+
+class Corpora:
+    def __init__(self, directory: Path | None, data_dir: Path, infini_gram: str | None) -> None:
+        self._directory, self._data_dir, self._infini_gram = directory, data_dir, infini_gram
+        self._miner: Miner | None = None
+        self._next_check = 0.0
+        self._lock = Lock()
+
+    @property
+    def version(self) -> str:
+        return self.miner().index.version + "+web" * bool(self._infini_gram)
+
+    def miner(self) -> Miner:
+        with self._lock:
+            if self._miner is None:
+                self._miner = self._open()
+            elif self._directory and time.monotonic() > self._next_check:
+                self._next_check = time.monotonic() + _CHECK_SECONDS
+                try:
+                    self._miner = self._miner if self._miner.index.is_current() else self._open()
+                except DataError as error:
+                    logging.getLogger("truism").warning("Keeping the index that is open: %s", error)
+            return self._miner
+
+    def _open(self) -> Miner:
+        index = Index.open(self._directory, self._data_dir)
+        if not self._infini_gram:
+            return Miner(index)
+        from truism.index.remote import InfiniGram
+
+        return Miner(index, remote=InfiniGram(self._infini_gram))

@@ -1,0 +1,1 @@
+"""Fuse the corpora and the joint model into one ranked list."""

@@ -1,0 +1,88 @@
+"""Rank what is known of a noun, and word it as a list that reads well."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from truism.mining.miner import Miner
+from truism.mining.ranking.candidates import Proposer
+from truism.mining.ranking.features import Describer
+from truism.mining.ranking.ranker import Ranker
+from truism.mining.tuples import Tuples
+from truism.neural.model import JointModel
+from truism.results import Method, Property
+from truism.text.adjectives import describes_nothing, facet
+from truism.text.redundancy import Answers
+from truism.text.relations import Triple
+
+DEFAULT_SUPPORT = 2
+_LOWEST_SHARE = 0.08  # of the best weight: past it, a list is padding
+_VARIES = 0.9  # a thing is said to be both of two opposites only if the model is this sure
+_SCORED_AT_ONCE = 64
+
+
+class Ranked(NamedTuple):
+    text: str
+    weight: float
+    row: int  # of the tuples; -1 if it is not among them
+
+
+class Cloud:
+    def __init__(self, model: JointModel, miner: Miner, ranker: Ranker) -> None:
+        self.miner = miner
+        self._model, self._ranker = model, ranker
+        self._proposer, self._describer = Proposer(model), Describer(model, miner)
+        self.nouns = self._describer.nouns
+
+    def properties(
+        self, tuples: Tuples, method: Method, min_support: int, allowed: Callable[[Triple], bool]
+    ) -> Iterator[Property]:
+        ranking = self._fused(tuples, min_support) if method == "fused" else _mined(tuples, method, min_support)
+        answers = Answers(tuples.noun)
+        while chunk := list(islice(ranking, _SCORED_AT_ONCE)):
+            triples = [Triple(tuples.noun, tuples.relation, each.text) for each in chunk]
+            for each, triple, score in zip(chunk, triples, self._model.score(triples), strict=True):
+                plausible = score >= 0.5 or method != "fused"
+                if plausible and allowed(triple) and answers.admit(each.text, may_contradict=score >= _VARIES):
+                    yield _property(each, score, tuples)
+
+    def _fused(self, tuples: Tuples, min_support: int) -> Iterator[Ranked]:
+        """The model may vouch for what the corpora lack, unless more than the usual support is asked for."""
+        if not self._model.vectors.knows(tuples.noun):
+            return
+        candidates = self._proposer.candidates(tuples)
+        weights = self._ranker.weights(self._describer.describe(candidates))
+        lowest = _LOWEST_SHARE * max(weights)
+        for each in sorted(map(Ranked, candidates.texts, weights, candidates.rows), key=lambda each: -each.weight):
+            support = tuples.support[each.row] if each.row >= 0 else 0
+            if each.weight >= lowest and (min_support <= DEFAULT_SUPPORT or support >= min_support):
+                yield each
+
+
+def _mined(tuples: Tuples, method: Method, min_support: int) -> Iterator[Ranked]:
+    """The paper's two rankings: the chain's confidence in what it accepts, or PMI."""
+    if method == "markov":
+        weights = tuples.markov * tuples.accepted(min_support)
+    else:
+        weights = tuples.pmi * (tuples.support >= min_support) / (tuples.pmi.max(initial=0) or 1)
+    for row in np.lexsort((-tuples.count, -weights))[: np.count_nonzero(weights > 0)].tolist():
+        if not describes_nothing(tuples.texts[row]):
+            yield Ranked(tuples.texts[row], float(weights[row]), row)
+
+
+def _property(ranked: Ranked, score: float, tuples: Tuples) -> Property:
+    text, weight, row = ranked
+    evidence = tuples.evidence(row) if row >= 0 else []
+    return Property(
+        text,
+        weight=max(round(weight, 4), 0.0001),
+        score=score,
+        markov=round(float(tuples.markov[row]), 4) if evidence else None,
+        facet=facet(text) if tuples.relation.endswith("HasProperty") else "other",
+        support=len({each.pattern for each in evidence}),
+        count=sum(each.count for each in evidence),
+        sources=list(dict.fromkeys(each.source for each in evidence)) or ["model"],
+        evidence=evidence,
+    )

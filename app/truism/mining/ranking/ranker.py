@@ -1,0 +1,49 @@
+"""The small network that says how likely a person is to name a candidate."""
+
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from truism.mining.ranking.features import Features
+from truism.neural import storage
+from truism.shipped import MODELS
+
+RANKER_FILE = MODELS / "ranker.safetensors"
+_HIDDEN = 32
+
+
+class Ranker(nn.Module):
+    def __init__(self, groups: list[str], width: int) -> None:
+        super().__init__()
+        self.groups = groups
+        self.mean = nn.Buffer(torch.zeros(width))
+        self.spread = nn.Buffer(torch.ones(width))
+        self.direct = nn.Linear(width, 1)
+        self.hidden = nn.Sequential(nn.Linear(width, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        tensors, facts = storage.load(path)
+        ranker = cls(facts["groups"], len(tensors["mean"]))
+        ranker.load_state_dict(tensors)
+        return ranker.requires_grad_(False)
+
+    def save(self, path: Path) -> None:
+        storage.save(path, self.state_dict(), {"groups": self.groups})
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        # The bound keeps a much larger corpus from driving the network where it was never trained.
+        standard = ((inputs - self.mean) / self.spread).clamp(-6, 6)
+        logits: Tensor = (self.direct(standard) + self.hidden(standard))[:, 0]
+        return logits
+
+    def weights(self, features: Features) -> list[float]:
+        weights: list[float] = self(join(features, self.groups)).sigmoid().tolist()
+        return weights
+
+
+def join(features: Features, groups: list[str]) -> Tensor:
+    return torch.from_numpy(np.hstack([features[group] for group in groups], dtype=np.float32))

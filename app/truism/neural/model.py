@@ -1,0 +1,161 @@
+"""A trained joint model, as serving uses it. It takes normalised phrases."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from cachetools import LRUCache
+from numpy.typing import NDArray
+from torch import Tensor
+
+from truism.neural import storage
+from truism.neural.beam import beam_search
+from truism.neural.decoder import END, State
+from truism.neural.encoder import Encoded
+from truism.neural.network import HEAD_SIDE, TAIL_SIDE, Network, Shape
+from truism.neural.novelty import Seen
+from truism.neural.vectors import WordVectors
+from truism.text.phrases import affirm
+from truism.text.relations import Triple
+
+WEIGHTS_FILE, VECTORS_FILE = "model.safetensors", "vectors.safetensors"
+_CHUNK = 1024  # triples scored at once, which bounds memory
+_UNSURE = (0.25, 0.49)  # the range of scores for a triple with an unknown word
+_RECENT_KEYS = 20_000  # the same few thousand tails come back for noun after noun
+
+
+class Prompt(NamedTuple):
+    side: int
+    voice: str
+
+
+class Calibration(NamedTuple):
+    slope: float = 1.0
+    offset: float = 0.0
+
+    def __call__(self, logits: Tensor) -> Tensor:
+        return (self.slope * logits + self.offset).sigmoid()
+
+
+class JointModel:
+    def __init__(
+        self, network: Network, voices: list[str], voices_by_relation: dict[str, list[str]], seen: Seen
+    ) -> None:
+        self.network = network.eval().requires_grad_(False)
+        self.vectors = network.embedding.vectors
+        self.voices = voices
+        self.voices_by_relation = voices_by_relation
+        self.seen = seen
+        self.calibration = Calibration()
+        self._recent_keys = LRUCache[tuple[str, int], NDArray[np.float32]](_RECENT_KEYS)
+        self._lock = Lock()
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        tensors, facts = storage.load(folder / WEIGHTS_FILE)
+        rows, seen = tensors.pop("output_rows"), Seen(tensors.pop("seen").numpy())
+        network = Network(WordVectors.load(folder / VECTORS_FILE), rows, len(facts["voices"]), Shape(**facts["shape"]))
+        network.load_state_dict(storage.expand(tensors), assign=True)
+        model = cls(network, facts["voices"], facts["voices_by_relation"], seen)
+        model.calibration = Calibration(*facts["calibration"])
+        return model
+
+    @staticmethod
+    def version(folder: Path) -> str:
+        return storage.version(folder / WEIGHTS_FILE) + storage.version(folder / VECTORS_FILE)
+
+    def save(self, folder: Path) -> None:
+        tensors = {"output_rows": self.network.output_rows, "seen": torch.from_numpy(self.seen.hashes)}
+        facts = {
+            "shape": asdict(self.network.shape),
+            "voices": self.voices,
+            "voices_by_relation": self.voices_by_relation,
+            "calibration": self.calibration,
+        }
+        self.vectors.save(folder / VECTORS_FILE)
+        storage.save(folder / WEIGHTS_FILE, storage.compress(self.network.state_dict()) | tensors, facts)
+
+    def score(self, triples: Sequence[Triple]) -> list[float]:
+        """Each triple's probability. A denial gets what its positive claim leaves."""
+        claims = [affirm(triple) for triple in triples]
+        denied = torch.tensor([denied for _, denied in claims], dtype=torch.float)
+        scores = (denied - self.calibration(self.logits([claim for claim, _ in claims]))).abs()
+        known = torch.tensor([self.knows(triple) for triple in triples], dtype=torch.bool)
+        rounded: list[float] = scores.where(known, scores.clamp(*_UNSURE)).double().round(decimals=4).tolist()
+        return rounded
+
+    def knows(self, triple: Triple) -> bool:
+        return self.vectors.knows(triple.head) and self.vectors.knows(triple.tail)
+
+    def logits(self, claims: Sequence[Triple]) -> Tensor:
+        """The completion head's raw output. Each distinct side of a chunk's triples is encoded once."""
+        logits = [torch.empty(0)]
+        for start in range(0, len(claims), _CHUNK):
+            rows: dict[tuple[str, int], int] = {}
+            pairs = [
+                [rows.setdefault(side, len(rows)) for side in ((head, HEAD_SIDE[name]), (tail, TAIL_SIDE[name]))]
+                for head, name, tail in claims[start : start + _CHUNK]
+            ]
+            logits.append(self.network.complete(*self._recalled_keys(list(rows))[torch.tensor(pairs).T]))
+        return torch.cat(logits)
+
+    def keys(self, phrases: Sequence[str], sides: Sequence[int]) -> Tensor:
+        """What the completion head compares: one vector for each phrase on its side of a relation."""
+        keys: Tensor = self.network.to_key(self.network.query(self._encode(phrases).phrases, torch.tensor(sides)))
+        return keys
+
+    def suited_sides(self, phrase: str) -> list[float]:
+        """How likely each side of each relation is, when something is said of this phrase."""
+        shares: list[float] = self.network.suit(self._encode([phrase]).phrases)[0].softmax(0).tolist()
+        return shares
+
+    def first_words(self, phrase: str, prompts: Sequence[Prompt]) -> Tensor:
+        """For each prompt, the log-probability that the decoder starts with each of `output_words`."""
+        return self._step(self._start(phrase, prompts), torch.full((len(prompts),), END))[0]
+
+    def propose(self, phrase: str, prompts: Sequence[Prompt], width: int) -> list[dict[str, float]]:
+        """For each prompt, the likeliest other phrases with their log-probabilities."""
+        found = beam_search(self._step, self._start(phrase, prompts), width)
+        proposals: list[dict[str, float]] = [{} for _ in prompts]
+        for texts, phrases in zip(proposals, found, strict=True):
+            for words, log_prob in phrases.items():
+                # A compound and its two words spell the same text; the likelier came first.
+                texts.setdefault(" ".join(self.output_words[word] for word in words), log_prob)
+        return proposals
+
+    @cached_property
+    def output_words(self) -> list[str]:
+        return [self.vectors.words[row] for row in self.network.output_rows.tolist()]
+
+    @cached_property
+    def _output_embeddings(self) -> Tensor:
+        return self.network.output_embeddings(torch.arange(len(self.output_words)))
+
+    def _recalled_keys(self, wanted: list[tuple[str, int]]) -> Tensor:
+        with self._lock:
+            keys = {each: key for each in wanted if (key := self._recent_keys.get(each)) is not None}
+        if missing := [each for each in wanted if each not in keys]:
+            fresh = dict(zip(missing, map(np.copy, self.keys(*zip(*missing, strict=True)).numpy()), strict=True))
+            keys |= fresh
+            with self._lock:
+                self._recent_keys.update(fresh)
+        return torch.from_numpy(np.stack([keys[each] for each in wanted]))
+
+    def _encode(self, phrases: Sequence[str]) -> Encoded:
+        encoded: Encoded = self.network.encoder(self.vectors.pad(phrases), self.network.embedding)
+        return encoded
+
+    def _start(self, phrase: str, prompts: Sequence[Prompt]) -> State:
+        phrases, memory, mask = self._encode([phrase]).take(torch.zeros(len(prompts), dtype=torch.long))
+        queries = self.network.query(phrases, torch.tensor([side for side, _ in prompts]))
+        voices = torch.tensor([self.voices.index(voice) for _, voice in prompts])
+        return self.network.decoder.start(queries, voices, memory, mask)
+
+    def _step(self, state: State, previous: Tensor) -> tuple[Tensor, State]:
+        output, state = self.network.decoder.step(state, self._output_embeddings[previous])
+        return torch.addmm(self.network.decoder.bias, output, self._output_embeddings.T).log_softmax(1), state

@@ -1,0 +1,1 @@
+"""What only training needs: word vectors, examples, the loss and the loop."""

@@ -1,0 +1,56 @@
+"""Distil several large encoders and the corpus into one table of word vectors."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from truism.corpus.documents import Document
+from truism.neural.training.contexts import context_vectors
+from truism.neural.training.teachers import TEACHERS, teacher_vectors
+from truism.neural.vectors import WordVectors
+from truism.text.lexicon import Word, entries, look_up
+
+WIDTH = 512
+
+
+def distill(
+    documents: Callable[[], Iterable[Document]], phrases: Iterable[str], cache: Path
+) -> WordVectors:
+    """Give a vector to every common word, and to each word of the training `phrases`."""
+    words = choose_words({document.title.lower() for document in documents()}, phrases)
+    views = [teacher_vectors(name, words, cache) for name in TEACHERS]
+    views.append(context_vectors(words, documents()))
+    return WordVectors.quantize(words, merge_views(views, WIDTH))
+
+
+def choose_words(titles: set[str], phrases: Iterable[str]) -> list[str]:
+    """List the vocabulary, commonest first."""
+    wanted = {text for phrase in phrases for text in (phrase, *phrase.split())}
+    chosen = {
+        text: word.per_billion
+        for text in entries()
+        if (word := look_up(text))
+        and (text in wanted or (word.singular == text and _is_common(text, word, text in titles)))
+    }
+    return sorted(chosen, key=lambda text: -chosen[text])
+
+
+def _is_common(text: str, word: Word, has_article: bool) -> bool:
+    if word.infinitive != text and word.verb > 0.7:
+        return False  # the tokenizer falls back on its infinitive
+    if word.capitalized >= 0.8:
+        return word.per_billion >= (200 if has_article else 2000)
+    if has_article:
+        return word.per_billion >= 25
+    return word.per_billion >= (50 if text.isalpha() and word.noun >= 0.5 else 200)
+
+
+def merge_views(views: list[Tensor], width: int) -> Tensor:
+    """Weigh the views equally, and keep their principal components."""
+    centred = [normalize(view) - normalize(view).mean(0) for view in views]
+    joined = torch.cat([normalize(view) for view in centred], dim=1)
+    _, axes = torch.linalg.eigh(joined.T @ joined)
+    return normalize(joined @ axes[:, -width:])

@@ -1,0 +1,86 @@
+"""Gather a recipe's facts, and the false and true ones that follow from them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from truism.corpus.labels import is_held_back, read_labels
+from truism.corpus.triples import Label, read_triples
+from truism.neural.training.recipe import Recipe, Source
+from truism.text.adjectives import opposites, synonyms
+from truism.text.phrases import affirm
+from truism.text.relations import Triple
+
+_ONE_WAY = frozenset({"IsA", "HasA", "PartOf", "MadeOf", "AtLocation"})
+
+
+class Example(NamedTuple):
+    triple: Triple
+    true: bool
+    share: float  # how many times it is drawn in an epoch
+    weight: float  # in the completion loss
+    voice: str | None = None
+    emphasis: float = 0.0  # its weight in the generation loss
+
+
+@dataclass(frozen=True)
+class Dataset:
+    examples: list[Example]
+    stated: set[Triple]  # the true triples that a source holds, as opposed to derived ones
+    held_back: dict[Path, list[Label]]
+
+
+def read_facts(path: Path) -> list[Label]:
+    return list(read_labels(path) if path.is_dir() else read_triples(path))
+
+
+def gather(recipe: Recipe) -> Dataset:
+    excluded = {_pair(label.triple) for path in recipe.exclude for label in read_facts(path)}
+    examples: list[Example] = []
+    derived: list[Example] = []
+    held_back = {path: read_facts(path) for path in recipe.calibrate}
+    for source in recipe.sources:
+        for label in read_facts(source.path):
+            if source.hold_back and is_held_back(label.triple.head):
+                held_back.setdefault(source.path, []).append(label)
+            elif _is_wanted(label, source) and (source.whole or _pair(label.triple) not in excluded):
+                examples += _stated(label, source)
+                derived += _derived(label, source) if source.derive and label.true else ()
+    stated = {example.triple for example in examples if example.true}
+    judged = {example.triple for example in examples}
+    new = {each.triple: each for each in derived if each.triple not in judged}
+    examples += [each for each in new.values() if _pair(each.triple) not in excluded]
+    return Dataset(examples, stated, held_back)
+
+
+def _pair(triple: Triple) -> frozenset[str]:
+    return frozenset((triple.head, triple.tail))
+
+
+def _is_wanted(label: Label, source: Source) -> bool:
+    return bool(label.triple.head and label.triple.tail) and not (label.true and label.triple.relation in source.distrust)
+
+
+def _stated(label: Label, source: Source) -> Iterator[Example]:
+    # What a noun's list names first, and what many people gave, is what the decoder should say first.
+    emphasis = (label.weight / 2 if label.rank is None else 3 / (2 + label.rank)) * label.true
+    claim, denied = affirm(label.triple)
+    if not denied:
+        yield Example(claim, label.true, source.share, source.weight, source.voice, emphasis)
+    elif label.true:
+        # The completion head knows positive claims only; the decoder learns to word denials.
+        yield Example(claim, False, source.share, source.weight)
+        if label.triple.tail == claim.tail:
+            yield Example(label.triple, True, source.share, 0, source.voice, emphasis)
+
+
+def _derived(label: Label, source: Source) -> Iterator[Example]:
+    head, relation, tail = label.triple
+    if relation == "HasProperty":
+        for words, true, share in ((opposites(tail), False, 0.8), (synonyms(tail) - {tail}, True, 0.3)):
+            for word in sorted(words):
+                yield Example(Triple(head, relation, word), true, source.share * share / len(words), source.weight)
+    elif relation in _ONE_WAY:
+        share = 0.4 if relation == "IsA" else 0.15
+        yield Example(Triple(tail, relation, head), False, source.share * share, source.weight)

@@ -1,0 +1,81 @@
+"""Pretrained word vectors, and the tokenizer that goes with them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from truism.neural import storage
+from truism.text.lexicon import entries, infinitive, singular
+
+PAD, UNKNOWN = 0, 1
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_STEP = 0.335  # in standard deviations: the best even spacing of 16 levels for a normal distribution
+
+
+class WordVectors:
+    """Frozen vectors of words and compounds, at four bits a number."""
+
+    def __init__(self, words: list[str], packed: Tensor, scale: Tensor) -> None:
+        self.words = words
+        self.packed = packed
+        self.scale = scale
+        self._rows = {word: row for row, word in enumerate(words)}
+        self.knows = lru_cache(1 << 16)(self._knows)
+
+    @classmethod
+    def quantize(cls, words: list[str], vectors: Tensor) -> Self:
+        vectors = torch.cat([torch.zeros(2, vectors.shape[1]), vectors / vectors.std()])
+        scale = _STEP * vectors.std(0)
+        low, high = (vectors / scale + 8).floor().clamp(0, 15).to(torch.uint8).chunk(2, dim=1)
+        return cls(["<pad>", "<unknown>", *words], low | high << 4, scale)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        tensors, facts = storage.load(path)
+        return cls(facts["words"], tensors["packed"], tensors["scale"])
+
+    def save(self, path: Path) -> None:
+        storage.save(path, {"packed": self.packed, "scale": self.scale}, {"words": self.words})
+
+    def __getitem__(self, rows: Tensor) -> Tensor:
+        packed = self.packed[rows]
+        return (torch.cat([packed & 15, packed >> 4], dim=-1) - 7.5) * self.scale
+
+    def tokenize(self, phrase: str) -> list[int]:
+        """Give the rows of a normalised phrase. A compound is one token; the last pair is tried first."""
+        words = phrase.split()
+        rows: list[int] = []
+        while words:
+            compound = self._rows.get(" ".join(words[-2:]))
+            rows[:0] = [compound] if compound else self._word_rows(words[-1])
+            del words[-2 if compound else -1 :]
+        return rows or [UNKNOWN]
+
+    def pad(self, phrases: Sequence[str]) -> Tensor:
+        """Tokenize phrases into one matrix, a row each."""
+        tokens = [self.tokenize(phrase) for phrase in phrases]
+        width = max(map(len, tokens))
+        return torch.from_numpy(np.array([rows + [PAD] * (width - len(rows)) for rows in tokens]))
+
+    def _knows(self, phrase: str) -> bool:
+        """Whether each word has a vector. Beside other words, any number passes."""
+        return UNKNOWN not in self.tokenize(re.sub(r"\b\d{2,}\w{0,2}\b", "", phrase))
+
+    def _word_rows(self, word: str) -> list[int]:
+        if word.isdecimal() and len(word) < 3 and int(word) < len(_NUMBERS):
+            word = _NUMBERS[int(word)]
+        if row := self._rows.get(word) or self._rows.get(singular(word)) or self._rows.get(infinitive(word)):
+            return [row]
+        spaced = re.sub("'[a-z]{1,2}$", "", word).replace("-", " ")
+        if spaced != word:
+            return self.tokenize(spaced)
+        # A rare but real word is often two common ones: "pipefish".
+        halves = ((word[:cut], singular(word)[cut:]) for cut in range(3, len(word) - 2) if word in entries())
+        known = ([self._rows[half] for half in pair] for pair in halves if self._rows.keys() >= set(pair))
+        return min(known, key=max, default=[UNKNOWN])
