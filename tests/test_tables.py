@@ -74,12 +74,18 @@ def test_a_quote_in_unquoted_tsv_is_text():
         ("ice\nnoun\nsalt, pepper\n", "list.txt", ["ice", "noun", "salt, pepper"]),
         ("Noun\nice\n\nfire", "list.txt", ["ice", "fire"]),
         ("Shopping\nprice;noun\n1,5;ice", "list.txt", ["ice"]),
+        ("sep=,\n# Exported today\nnoun\nice", "list.csv", ["ice"]),
         ("ice,1\nfire,2", "list.csv", ["ice", "fire"]),
         ("", "list.txt", []),
     ],
 )
 def test_lists_of_nouns(text, name, nouns):
     assert [row["noun"] for _, row in parse(text, ["noun"], name=name)] == nouns
+
+
+def test_a_title_above_a_lone_header_is_not_taken_for_an_item():
+    with pytest.raises(DataError, match="line 2: 'Noun' may be the header or an item"):
+        parse("Shopping\nNoun\nice", ["noun"], name="list.csv")
 
 
 def test_an_optional_column_may_be_missing():
@@ -89,7 +95,11 @@ def test_an_optional_column_may_be_missing():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("paris,capital of,france", "line 1: expected a header"), ('[\n {"head": "ice"}]', "is not a table")],
+    [
+        ("paris,capital of,france", "line 1: expected a header"),
+        ("source,relation,target\nice,IsA,solid", "line 1: expected a header"),
+        ('[\n {"head": "ice"}]', "is not a table"),
+    ],
 )
 def test_what_cannot_be_laid_out_is_refused(text, message):
     with pytest.raises(DataError, match=message):

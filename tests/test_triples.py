@@ -48,8 +48,12 @@ def test_a_dump_gives_one_language_and_our_relations(saved):
     assert french.triple == ("glace", "IsA", "les desserts")
 
 
+def test_raw_triples_keep_all_of_a_dumps_relations(saved):
+    assert [label.triple.relation for label in read_raw_triples(saved(DUMP))] == ["Antonym", "IsA"]
+
+
 def test_raw_triples_keep_their_own_relations_and_spelling(saved):
-    [label] = read_raw_triples(saved("CapitalOf\tThe Hague\t南ホラント\t1"))
+    [label] = read_raw_triples(saved("CapitalOf\tThe\xa0Hague\t南ホラント\t1"))
     assert label.triple == ("The Hague", "CapitalOf", "南ホラント")
 
 

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -13,6 +14,7 @@ from xopen import xopen
 from truism.errors import DataError
 
 STDIN = Path("-")
+MAX_LINE_CHARACTERS = 32_000_000
 
 # Hidden files, and those that come with a corpus and hold none of its text.
 _NO_CORPUS = re.compile(r"^\.|^(?:__MACOSX|_SUCCESS|Thumbs\.db|desktop\.ini|SHA\d+SUMS)$|multistream-index")
@@ -60,7 +62,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         file = xopen(source, "rb", threads=0)
         if file is not source:
             stack.enter_context(file)
-        yield stack.enter_context(io.BufferedReader(_NamedReads(file, place(path)), 1 << 17))
+        yield stack.enter_context(io.BufferedReader(_NamedReads(file, path), 1 << 17))
 
 
 @contextmanager
@@ -75,9 +77,29 @@ def open_text(path: Path) -> Iterator[TextIO]:
         ) from None
 
 
+@contextmanager
+def open_lines(path: Path) -> Iterator[Iterator[str]]:
+    """Open a file as `open_text` does, and refuse a line that is too long before it fills the memory."""
+
+    def lines(file: TextIO) -> Iterator[str]:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise DataError(
+                    f"{place(path, number)}: over {MAX_LINE_CHARACTERS:,} characters; write one record a line"
+                )
+            yield line
+
+    with open_text(path) as file:
+        yield lines(file)
+
+
+def damaged(path: Path, cause: Exception) -> DataError:
+    return DataError(f"{place(path)} is cut short or damaged ({cause}); download or copy it again")
+
+
 class _NamedReads(io.RawIOBase):
-    def __init__(self, file: Any, name: str) -> None:
-        self._file, self._name = file, name
+    def __init__(self, file: Any, path: Path) -> None:
+        self._file, self._path = file, path
 
     def readable(self) -> bool:
         return True
@@ -86,6 +108,4 @@ class _NamedReads(io.RawIOBase):
         try:
             return int(self._file.readinto1(buffer))
         except Exception as error:  # each decompressor has exceptions of its own
-            raise DataError(
-                f"{self._name} is cut short or damaged ({error}); download or copy it again"
-            ) from None
+            raise damaged(self._path, error) from None

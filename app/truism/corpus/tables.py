@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from truism.corpus.files import open_text, place
+from truism.corpus.files import open_lines, place
 from truism.corpus.records import BadRow, delimited_records, json_records
 from truism.errors import DataError
 from truism.text.relations import RELATIONS
@@ -18,6 +18,7 @@ Row = dict[str, Any]
 Rows = Iterator[tuple[int, Row | BadRow]]
 
 _SAMPLE_LINES = 50
+_REMARK = re.compile(r"#|sep=.$")
 _SYNONYMS = {"nouns": "noun", "subject": "head", "predicate": "relation", "rel": "relation", "object": "tail"}
 
 
@@ -34,7 +35,7 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     here however the file spells them, and are not empty if required. With no header, the columns are
     `required`, `optional` and then "column N", except that "relation" is wherever the relations stand.
     """
-    with open_text(path) as file:
+    with open_lines(path) as file:
         yield from parse_table(file, path, required, optional)
 
 
@@ -92,13 +93,20 @@ def _find_header(sample: list[str], required: Sequence[str], wanted: list[str]) 
             if set(required) <= set(names) and (len(required) > 1 or len(names) > widest):
                 found.append(_Layout(delimiter, names, number))
                 break
-            widest = max(widest, len(cells))
+            if not _REMARK.match(sample[number - 1].strip()):
+                widest = max(widest, len(cells))
     return max(found, key=lambda layout: len(layout.names), default=None)
 
 
 def _without_header(sample: list[str], path: Path, required: Sequence[str], wanted: list[str]) -> _Layout:
-    # In a plain list, a comma is part of the phrase.
-    delimiters = "\t,;|" if len(wanted) > 1 or ".csv" in path.name.lower() else "\t"
+    is_csv = ".csv" in path.name.lower()
+    for number, cells in _readable(sample, ","):
+        if is_csv and _column_names(cells, wanted) == list(required):
+            raise DataError(
+                f"{place(path, number)}: {cells[0]!r} may be the header or an item;"
+                " delete the rows above it, or put the header in the first row"
+            )
+    delimiters = "\t,;|" if len(wanted) > 1 or is_csv else "\t"  # in a plain list, a comma is text
     splits = {delimiter: [cells for _, cells in _readable(sample, delimiter)] for delimiter in delimiters}
     delimiter = max(splits, key=lambda key: sum(len(cells) >= max(2, len(required)) for cells in splits[key]))
     rows = splits[delimiter]
@@ -108,8 +116,10 @@ def _without_header(sample: list[str], path: Path, required: Sequence[str], want
     if "relation" in required and rows:
         relations = {_letters(name) for name in RELATIONS}
         columns = Counter(n for cells in rows for n, cell in enumerate(cells) if _letters(cell) in relations)
+        named = set(required) & set(_column_names(rows[0], wanted))
+        is_header = named and not relations & set(map(_letters, rows[0]))
         # Relations of the user's own cannot be told from phrases, but CN-100K's layout has them first.
-        if not columns and (delimiter, width) != ("\t", 4):
+        if is_header or (not columns and (delimiter, width) != ("\t", 4)):
             raise DataError(f"{place(path, 1)}: expected a header with the columns {', '.join(required)}")
         names.remove("relation")
         names.insert(max(columns, key=columns.__getitem__, default=0), "relation")

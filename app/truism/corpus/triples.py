@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import orjson
 
-from truism.corpus.files import open_text, place
-from truism.corpus.tables import BadRow, Row, parse_table
+from truism.corpus.files import open_lines, place
+from truism.corpus.tables import BadRow, Row, Rows, parse_table
 from truism.errors import DataError
 from truism.text.lexicon import entries, infinitive, singular
 from truism.text.phrases import normalize
@@ -33,7 +33,7 @@ class Label(NamedTuple):
 
 def read_triples(path: Path) -> Iterator[Label]:
     """Read English triples of ConceptNet's relations, normalised."""
-    for number, ((head, name, tail), true, weight, _) in _numbered(path, "en"):
+    for number, ((head, name, tail), true, weight, _) in _numbered(path, "en", RELATIONS):
         try:
             relation = parse_relation(name)
         except ValueError as error:
@@ -47,14 +47,18 @@ def read_raw_triples(path: Path, *, language: str = "en") -> Iterator[Label]:
     return (label for _, label in _numbered(path, language))
 
 
-def _numbered(path: Path, language: str) -> Iterator[tuple[int, Label]]:
+def _numbered(
+    path: Path, language: str, relations: Container[str] | None = None
+) -> Iterator[tuple[int, Label]]:
     number = 0
-    with open_text(path) as file:
-        first = file.readline()
+    with open_lines(path) as file:
+        first = next(file, "")
         lines = chain([first], file)
-        is_dump = first.startswith("/a/[")
-        columns = Triple._fields, ("weight", "label")
-        for number, row in _edges(lines, language) if is_dump else parse_table(lines, path, *columns):
+        if is_dump := first.startswith("/a/["):
+            rows = _edges(lines, language, relations)
+        else:
+            rows = parse_table(lines, path, Triple._fields, ("weight", "label"))
+        for number, row in rows:
             try:
                 yield number, _label(row)
             except ValueError as error:
@@ -63,18 +67,19 @@ def _numbered(path: Path, language: str) -> Iterator[tuple[int, Label]]:
         raise DataError(f"{place(path)} holds no triples" + f" in the language {language!r}" * is_dump)
 
 
-def _edges(lines: Iterable[str], language: str) -> Iterator[tuple[int, Row | BadRow]]:
-    """Keep the edges of a ConceptNet 5 dump that join two terms of one language by one of our relations."""
+def _edges(lines: Iterable[str], language: str, relations: Container[str] | None) -> Rows:
+    """Keep the edges of a ConceptNet 5 dump that join two terms of one language, by `relations` if given."""
     term = f"/c/{language}/"
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         try:
             _, relation, start, end, details = line.split("\t")
-            if start.startswith(term) and end.startswith(term) and relation[3:] in RELATIONS:
+            relation = relation.removeprefix("/r/")
+            if start.startswith(term) and end.startswith(term) and (not relations or relation in relations):
                 head, tail = (uri.split("/")[3].replace("_", " ") for uri in (start, end))
                 weight = str(orjson.loads(details)["weight"])
-                yield number, {"head": head, "relation": relation[3:], "tail": tail, "weight": weight}
+                yield number, {"head": head, "relation": relation, "tail": tail, "weight": weight}
         except (ValueError, KeyError, TypeError):
             yield (
                 number,
@@ -86,7 +91,7 @@ def _label(row: Row | BadRow) -> Label:
     """With no label to say whether the triple is true, a weight of zero or less says that it is false."""
     if isinstance(row, BadRow):
         raise ValueError(row.cause)
-    triple = Triple(row["head"], row["relation"], row["tail"])
+    triple = Triple._make(row[field].replace("\xa0", " ") for field in Triple._fields)
     weight = _weight(row.get("weight", "1"))
     true = _TRUTH.get(row["label"].lower()) if "label" in row else weight > 0
     if true is None:
