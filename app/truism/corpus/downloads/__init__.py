@@ -1,0 +1,1 @@
+"""Download public corpora: `catalog` knows where they lie, `client` speaks HTTP, `folder` keeps them."""
