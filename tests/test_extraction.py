@@ -26,6 +26,7 @@ def neighbours(markup):
         ("[[File:a.jpg|thumb|left|A [[rose]]]]", ""),
         ("[[Image:a|thumb|A [http://example.org rose]]]Roses grow[[Category:Red]][[de:Rose]]", "Roses grow"),
         ("'''[[Rose]]s''' are ''[[Red (colour)|red]]''", "Roses are red"),
+        ("''Jaws'''s shark", "Jaws's shark"),
         ("[https://example.org Roses] are red&nbsp;&amp; <b>so</b>ft", "Roses are red & soft"),
         ("== Red ==\nFlowers grow\nslowly.\n\nTrees", "Red\nFlowers grow slowly.\nTrees"),
         ('red<ref name="a">Blue, {{cite|x}}</ref> roses<ref name=a /> grow<REF>b</REF>', "red roses grow"),

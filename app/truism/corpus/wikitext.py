@@ -28,6 +28,7 @@ _TABLE = re.compile(r"\n[ :]*+\{\|.*+(?:\n(?![ :]*+\{\|| *+\|\}).*+)*+\n *+\|\}"
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
 _UNBALANCED = re.compile(r"(?:\[\[|\{\{)(?:[^\n|\[{]*+\|)*+|\]\]|\}\}")
 _EMPHASIS_OR_SWITCH = re.compile(r"''++|__[A-Z]++__")
+_ITALIC_POSSESSIVE = re.compile(r"(?<![\w'])''([^'\n]++)'''(?=s\b)")
 _UNCLOSED_FOOTNOTE = re.compile(r"<ref\b[^<>]*+(?<!/)>", re.IGNORECASE)
 _ENDLESS_ENTITY = re.compile(r"&#\d{10,}+;?")
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>")
@@ -55,7 +56,7 @@ def plain_text(markup: str, hidden_namespaces: Collection[str] = ()) -> str:
     text = _from_inside(_TEMPLATE, lambda match: render_template(match[1]), text)
     text = _from_inside(_TABLE, lambda _: "\n\n", text)
     text = _UNBALANCED.sub(GAP, _WEB_LINK.sub(r"\1", text))
-    text = _UNCLOSED_FOOTNOTE.sub(GAP, text)
+    text = _UNCLOSED_FOOTNOTE.sub(GAP, _ITALIC_POSSESSIVE.sub(r"\1&#39;", text))
     text = strip_tags(_EMPHASIS_OR_SWITCH.sub("", text))
     return "\n".join(filter(None, map(_tidy, _paragraphs(text))))
 
