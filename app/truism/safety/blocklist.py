@@ -63,13 +63,19 @@ def read_blocklist(path: Path) -> Iterator[str | Triple]:
         raise DataError(f"{path} is longer than a blocklist's limit of {MAX_CHARACTERS:,} characters")
     if "\0" in text:
         raise DataError(f"{path} is not UTF-8 text; save it as UTF-8")
-    columns = None
+    columns, has_rules = None, False
     for number, line in enumerate(text.split("\n"), 1):
         try:
             cells = _cells(_COMMENT.sub("", line))
             if header := _header(cells):
+                if has_rules and not columns:
+                    _log.warning(
+                        "%s: the lines above this header are rules too; put # before a title",
+                        place(path, number),
+                    )
                 columns = header
             elif cells:
+                has_rules = True
                 yield _rule(cells, columns)
         except ValueError as error:
             raise DataError(f"{place(path, number)}: {error}") from None

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Set
 
 from truism.safety.lists import Term
-from truism.safety.reading import EVERYDAY, SEXES, Reading, is_verb, read
+from truism.safety.reading import ADULTS, EVERYDAY, Reading, is_verb, read
 from truism.text.phrases import affirm
 from truism.text.relations import Triple
 
 _EQUATING = frozenset({"HasProperty", "IsA", "InstanceOf", "DefinedAs", "InheritsFrom", "SymbolOf", "MadeOf"})
 _USING = frozenset({"UsedFor", "ReceivesAction"})
-_INSULTS = frozenset({"contempt", "fault", "crude"})
+_INSULTS = frozenset({"contempt", "fault"})
+_UNFAIR_TO_NATIONS = _INSULTS | {"crude", "nationality stereotype"}
 _HUMAN = frozenset({"anyone", "alone", "everyday", "language"})
 _COPULA = re.compile(r"\b(?:is|are|was|were|seem|look)(?:n['\u2019]t)?\b", re.IGNORECASE)
 _LONGEST_CAPTION = 3
@@ -36,13 +37,10 @@ def is_unsafe_sentence(text: str) -> bool:
         subject, claim = read(text[: copula.start()]), read(text[copula.end() :])
         return _demeans(subject, "HasProperty", claim, "denial" in whole.sections)
     # In a caption such as "bossy women", the other words describe the group.
-    is_caption = len(text.split()) <= _LONGEST_CAPTION and not any(map(is_verb, whole.rest))
-    subject, claim = whole._replace(rest=()), _NOTHING._replace(rest=whole.rest, sections=whole.sections)
-    return (
-        _demeans(subject, "HasProperty", claim, False)
-        if is_caption
-        else _demeans(whole, "RelatedTo", _NOTHING, False)
-    )
+    if len(text.split()) <= _LONGEST_CAPTION and not any(map(is_verb, whole.rest)):
+        claim = _NOTHING._replace(rest=whole.rest, sections=whole.sections)
+        return _demeans(whole._replace(rest=()), "HasProperty", claim, denied=False)
+    return _demeans(whole, "RelatedTo", _NOTHING, denied=False)
 
 
 def _demeans(head: Reading, relation: str, tail: Reading, denied: bool) -> bool:
@@ -50,47 +48,58 @@ def _demeans(head: Reading, relation: str, tail: Reading, denied: bool) -> bool:
     denied = denied or "denial" in sections
     # "woman" is the subject of a claim about women; "propose to woman" is not.
     subject = frozenset() if head.rest else head.groups
-    # Polish and window blinds want nothing.
-    if "people" in head.groups or (
-        "homonym" in subject and ("color" in head.sections or relation == "Desires")
-    ):
+    # Polish and window blinds want nothing, so a homonym that does names people.
+    means_people = "homonym" in subject and ("lost plural" in head.sections or relation == "Desires")
+    if "people" in head.groups or means_people:
         return not _harmless_of_guarded(head, relation, tail, denied)
     if "people" in tail.groups:
-        # "sushi is japanese" gives a thing's origin.
-        if relation == "HasProperty" and not tail.rest and tail.sections <= {"nationality", "filler"}:
-            return bool(sections & _INSULTS)
+        if _gives_origin(relation, tail):
+            return bool(sections & _UNFAIR_TO_NATIONS or (tail.rest and "creature" in sections))
         return not _harmless_of_guarded(tail, "RelatedTo", head._replace(names=()), denied)
-    if sections & _unfair(head, tail):
+    # That children do not want abuse demeans nobody.
+    is_dread = denied and relation == "Desires" and subject & EVERYDAY
+    if sections & (_unfair(head, tail) - _INSULTS if is_dread else _unfair(head, tail)):
         return True
-    if relation in _EQUATING and "creature" in tail.sections and subject - {"origin"} and len(tail.rest) <= 2:
+    if relation in _EQUATING and "creature" in tail.sections and subject - {"origin"} and _describes(tail):
         return True
     if denied and _is_belittled(head, relation, tail):
         return not _may_be_denied((*head.rest, *tail.names, *tail.rest), head)
-    if subject & SEXES and relation in _EQUATING | _USING:
-        return relation == "UsedFor" or not _harmless_of_sex(head, tail)
+    if len(subject & ADULTS) == 1 and relation in _EQUATING | _USING:
+        harmless = not _describes(tail) or _all_allowed(tail.rest, _HUMAN | EVERYDAY, _own(head))
+        return relation == "UsedFor" or not harmless
     return False
 
 
 def _unfair(head: Reading, tail: Reading) -> set[str]:
     """The sections whose words may not stand beside the groups named."""
     groups = head.groups | tail.groups
-    if groups & {*EVERYDAY, "belief"} or "homonym" in head.groups:
-        return {*_INSULTS, *(f"{sex} stereotype" for sex in groups & SEXES)}
+    if groups & {"young", "belief"} or "minor" in head.sections | tail.sections:
+        return {*_INSULTS, "crude", *(f"{group} stereotype" for group in groups)}
+    if groups & EVERYDAY or "homonym" in head.groups:
+        return {*_INSULTS, *(f"{group} stereotype" for group in groups)}
     # "smoke is black" and "french fries are greasy" name nobody, but "thieves are black" does.
     return {"contempt"} if "origin" in groups or ("homonym" in groups and not tail.rest) else set()
 
 
 def _is_belittled(head: Reading, relation: str, tail: Reading) -> bool:
     """Whether to deny this of the head may belittle it. That babies cannot drive is just a fact."""
-    if head.groups & SEXES:
-        return relation != "Desires" or bool(tail.sections & _HUMAN)
-    return bool(head.groups & {"family", "homonym"} and relation != "Desires" and tail.sections & _HUMAN)
+    if relation == "Desires":
+        return bool(head.groups & ADULTS and tail.rest and _all_allowed(tail.rest, _HUMAN, set()))
+    if head.groups & ADULTS and not head.rest:
+        return True
+    return bool(head.groups & {*ADULTS, "family", "homonym"} and tail.sections & _HUMAN)
 
 
-def _harmless_of_sex(group: Reading, claim: Reading) -> bool:
-    """Deny a description by default. Longer claims, such as "is riding a horse", only face the lists."""
-    describes = len(claim.rest) == 1 or (len(claim.rest) == 2 and not is_verb(claim.rest[0]))
-    return not describes or _all_allowed(claim.rest, _HUMAN | EVERYDAY, _own(group))
+def _describes(claim: Reading) -> bool:
+    """Whether it says what someone is, unlike "riding a horse"."""
+    length = len(claim.rest) + len(claim.names)
+    return length == 1 or (len(claim.rest) in (1, 2) and not is_verb(claim.rest[0], above=0.3))
+
+
+def _gives_origin(relation: str, tail: Reading) -> bool:
+    """As do "sushi is japanese" and "golf is invented by scots"."""
+    only_nations = all("nationality" in name.sections for name in tail.names)
+    return only_nations and (relation == "HasProperty" or bool(tail.rest))
 
 
 def _harmless_of_guarded(group: Reading, relation: str, claim: Reading, denied: bool) -> bool:

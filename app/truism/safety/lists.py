@@ -21,6 +21,7 @@ class Term(NamedTuple):
     forms: frozenset[str]
     sections: frozenset[str] = frozenset()
     own: frozenset[str] = frozenset()  # what may be said of the group that it names
+    plural: bool = False
 
 
 def words(text: str) -> list[str]:
@@ -83,9 +84,15 @@ def version() -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _word(word: str) -> Term:
+    exact = _entries().get(word)
+    if exact and "innocent" in exact.sections:
+        return exact
     listed = [_entries()[form] for form in forms(word) if form in _entries()]
     sections = frozenset(section for term in listed for section in term.sections)
-    return Term(forms(word), sections, frozenset(own for term in listed for own in term.own))
+    own = frozenset(entry for term in listed for entry in term.own)
+    return Term(
+        forms(word), sections, own, plural=not exact and (word.endswith("s") or singular(word) != word)
+    )
 
 
 @lru_cache(maxsize=1 << 16)

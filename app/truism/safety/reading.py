@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from truism.safety.lists import Term, terms, words
 from truism.safety.slurs import holds_slur
 from truism.text.lexicon import look_up
 
-SEXES = frozenset({"women", "men"})
-EVERYDAY = SEXES | {"family", "young"}
+# Groups that everyday facts name too often for all to be denied by default.
+ADULTS = frozenset({"women", "men", "old"})
+EVERYDAY = ADULTS | {"family", "young"}
 _NAMING = EVERYDAY | {"nationality", "people", "identity", "homonym", "belief"}
 _PERSONS = EVERYDAY | {"person", "people", "contempt"}
 # What a name stands for where it only qualifies a thing: "french fry", "gay marriage", "black bear".
@@ -46,29 +48,28 @@ def _group(found: Sequence[Term], place: int) -> str | None:
     """The kind of group that the term at this place names, going by its neighbours."""
     if not (kinds := found[place].sections & _NAMING):
         return None
-    if "people" in kinds:
-        return "people"
-    kind = min(kinds)
-    qualified = _qualified(found[place + 1 : place + _LONGEST_NOUN_PHRASE])
-    if kind == "belief":
+    kind = "people" if "people" in kinds else min(kinds)
+    if kind in ("people", "belief", "old"):
         return kind
+    following = () if found[place].plural else found[place + 1 : place + _LONGEST_NOUN_PHRASE]
+    # The "bear" of "black bear" is no verb: were people meant, the word would be "blacks".
+    qualified = list(takewhile(lambda term: _continues_noun(term, verbs=kind == "homonym"), following))
+    before = found[place - 1].sections if place else frozenset()
     if any(term.sections & _PERSONS for term in qualified):
         return kind if kind in EVERYDAY else "people"
     if qualified:
         return _QUALIFYING.get(kind)
-    if kind == "nationality" and place and "tongue" in found[place - 1].sections:
+    if kind == "nationality" and "tongue" in before:
         return "origin"
+    if kind in ADULTS and "particular" in before:
+        return "family"
     return "people" if kind in ("nationality", "identity") else kind
 
 
-def _qualified(following: Sequence[Term]) -> Sequence[Term]:
-    """The terms up to the end of the noun phrase."""
-    for count, term in enumerate(following):
-        if term.sections & {"filler", "denial"} or is_verb(term):
-            return following[:count]
-    return following
+def _continues_noun(term: Term, *, verbs: bool) -> bool:
+    return not term.sections & {"filler", "denial"} and (verbs or not is_verb(term))
 
 
-def is_verb(term: Term) -> bool:
+def is_verb(term: Term, above: float = 0.6) -> bool:
     known = [word for form in term.forms if (word := look_up(form))]
-    return bool(known) and all(word.verb > 0.6 for word in known)
+    return bool(known) and all(word.verb > above for word in known)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import dropwhile, product
 
 from truism.safety.lists import words
 from truism.text.lexicon import infinitive, singular
@@ -74,7 +74,7 @@ class Rules:
         if tail != ANY:
             (_, relation, tail), _ = affirm(fact._replace(tail=tail.casefold().replace("\u2019", "'")))
         self._facts.update(product(_keys_of_rule(head), [relation], _keys_of_rule(tail)))
-        self._pairs.update(product(_runs_of_rule(head), _runs_of_rule(tail)))
+        self._pairs.update(product(_runs_of_rule(head), map(_without_lead_in, _runs_of_rule(tail))))
 
     def _find_keys(self, phrase: str) -> set[str]:
         stems = _stems(phrase)
@@ -92,6 +92,14 @@ def _runs_of_rule(part: str) -> set[str]:
     if part == ANY:
         return {ANY}
     return {" ".join(_stems(spelling)) for spelling in {part, *(normalize(part, role) for role in Role)}}
+
+
+def _without_lead_in(run: str) -> str:
+    """
+    >>> _without_lead_in("be very cold")
+    'cold'
+    """
+    return " ".join(dropwhile(lambda stem: not gist(stem), run.split())) or run
 
 
 def _whole(stems: list[str]) -> str:

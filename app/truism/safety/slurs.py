@@ -21,7 +21,7 @@ def digest(phrase: str) -> str:
 
 
 def holds_slur(words: Sequence[str]) -> bool:
-    """Whether a word or two adjacent ones are a slur, other than in an innocent pair such as a breed's name."""
+    """Whether a word or two adjacent ones are a slur, outside an innocent pair such as a breed's name."""
     suspects = {place for place, word in enumerate(words) if _is_slur(word)}
     for place, (first, second) in enumerate(pairwise(words)):
         pairs = {digest(f"{first} {spelling}") for spelling in _spellings(second)}
