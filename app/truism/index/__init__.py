@@ -1,0 +1,5 @@
+"""Lucene indexes of corpora: counts for each noun, and positional text."""
+
+from truism.index.reader import Index
+
+__all__ = ["Index"]

@@ -1,0 +1,45 @@
+"""The kinds of corpus, each read as documents whose paragraphs hold counted lines of tokens."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from truism.corpus.documents import Document, read_text, read_wikipedia
+from truism.corpus.ngrams import Ngram, read_ngrams, read_similes
+from truism.text.sentences import split_sentences, tokenize
+
+WIKIPEDIA, TEXT, NGRAMS, SIMILES = "wikipedia", "text", "google-ngrams", "similes"
+PROSE = frozenset({WIKIPEDIA, TEXT})
+
+# Each Lucene document costs several calls into Java, so n-grams share one.
+_ROWS_PER_DOCUMENT = 16
+
+
+class Line(NamedTuple):
+    """A sentence, or an n-gram."""
+
+    tokens: list[str]
+    occurrences: int
+
+
+def split_lines(source: str, paragraph: str) -> list[Line]:
+    if source in PROSE:
+        return [Line(tokenize(sentence), 1) for sentence in split_sentences(paragraph)]
+    fields = paragraph.split("\t")
+    return [Line(text.split(), int(count)) for text, count in zip(fields[::2], fields[1::2], strict=True)]
+
+
+def read_documents(source: str, path: Path) -> Iterator[Document]:
+    readers: dict[str, Callable[[Path], Iterator[Document]]] = {
+        WIKIPEDIA: read_wikipedia,
+        TEXT: read_text,
+        NGRAMS: lambda path: _packed(read_ngrams(path)),
+        SIMILES: lambda path: _packed(read_similes(path)),
+    }
+    return readers[source](path)
+
+
+def _packed(ngrams: Iterator[Ngram]) -> Iterator[Document]:
+    while rows := list(islice(ngrams, _ROWS_PER_DOCUMENT)):
+        yield Document("", "\t".join(f"{text}\t{count}" for text, count in rows))

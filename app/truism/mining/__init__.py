@@ -1,0 +1,1 @@
+"""From patterns in text to ranked facts."""
