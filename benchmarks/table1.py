@@ -89,9 +89,7 @@ def measure(accepted: np.ndarray, true: np.ndarray) -> tuple[float, float, float
 
 
 def table(gold: Gold, parameters: Parameters, threshold: float) -> None:
-    print(
-        f"{gold}\n\n| Method | Precision | Recall | F1 | 95% interval of F1 | AUC |\n|---|---|---|---|---|---|"
-    )
+    print(f"{gold}\n\n| Method | Precision | Recall | F1 | 95% interval of F1 | AUC |\n|{'---|' * 6}")
     samples = np.random.default_rng(0).integers(len(gold.true), size=(1000, len(gold.true)))
     methods = {
         "Accept all": (np.ones_like(gold.true), np.zeros(len(gold.true))),

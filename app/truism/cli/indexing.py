@@ -127,6 +127,8 @@ def learn(
 
 
 def _by_source(**paths: Paths) -> dict[str, list[Path]]:
+    if not any(paths.values()):
+        raise typer.BadParameter(f"name a corpus with one of --{', --'.join(paths)}")
     return {Corpus(corpus).source: each for corpus, each in paths.items() if each}
 
 
@@ -157,7 +159,7 @@ def _build(
 
 @contextmanager
 def _progress(activity: str) -> Iterator[Callable[[int, str], None]]:
-    """Give a function of the tokens just read and their file. The total of a compressed stream is not known."""
+    """Give a function of the tokens just read and their file. A compressed stream has no known total."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -176,10 +178,9 @@ def _progress(activity: str) -> Iterator[Callable[[int, str], None]]:
 
 def _show(index: "Index") -> None:
     held = index.info()
+    size = f"{held.nouns:,} nouns, {held.patterns} patterns"
     text = "with sentences" if held.sentences else "counts only"
-    typer.echo(
-        f"Version {held.version} (format {held.format}, {text}): {held.nouns:,} nouns, {held.patterns} patterns"
-    )
+    typer.echo(f"Version {held.version} (format {held.format}, {text}): {size}")
     for source in held.sources:
         typer.echo(
             f"  {source.name}: {source.tokens:,} tokens; files: {len(source.files)}; shards: {source.shards}"

@@ -1,6 +1,5 @@
 """Counted n-grams: Google's Web 1T and Books (v2 and v3), and tables of similes."""
 
-import csv
 import re
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,11 +7,15 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from truism.corpus.files import open_text
+from truism.corpus.files import open_lines, place
+from truism.corpus.tables import BadRow, read_table
 from truism.errors import DataError
 
 _TAGGED = re.compile(r"_(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|ROOT|\.)_?(?: |$)")
 _SENTENCE_EDGE = re.compile(r"</?S>|_START_|_END_")
+_COUNT = re.compile(r"[0-9]{1,15}")
+_V2_YEAR = re.compile(rf"\d{{4}}\t({_COUNT.pattern})\t\d+")
+_V3_YEAR = re.compile(rf"(?:^|\t)\d{{4}},({_COUNT.pattern}),\d+(?=\t|$)")
 
 
 class Ngram(NamedTuple):
@@ -27,37 +30,36 @@ def read_ngrams(path: Path) -> Iterator[Ngram]:
 
 
 def read_similes(path: Path) -> Iterator[Ngram]:
-    """Read a CSV table with the columns ground ("cold"), vehicle ("ice") and count."""
-    with open_text(path) as file:
-        for number, row in enumerate(csv.DictReader(file, restval=""), 2):
-            try:
-                yield Ngram(" ".join(f"as {row['ground']} as {row['vehicle']}".split()), int(row["count"]))
-            except (KeyError, ValueError):
-                raise DataError(f"{path}, line {number}: expected a ground, a vehicle and a count") from None
+    """Read a table with the columns ground ("cold"), vehicle ("ice") and count."""
+    for number, row in read_table(path, ("ground", "vehicle", "count")):
+        if isinstance(row, BadRow):
+            raise DataError(f"{place(path, number)}: {row.cause}")
+        if not _COUNT.fullmatch(row["count"]):
+            raise DataError(f"{place(path, number)}: write the count {row['count'][:40]!r} in digits alone")
+        yield Ngram(" ".join(f"as {row['ground']} as {row['vehicle']}".lower().split()), int(row["count"]))
 
 
 def _plain_rows(path: Path) -> Iterator[tuple[str, int]]:
-    with open_text(path) as file:
-        for number, line in enumerate(file, 1):
+    with open_lines(path) as lines:
+        for number, line in enumerate(lines, 1):
             text, _, counts = line.partition("\t")
             if line.isspace() or _TAGGED.search(text):
                 continue
-            try:
-                yield text, _occurrences(counts.split())
-            except ValueError:
+            if (occurrences := _occurrences(counts.strip())) is None or not text.strip():
                 raise DataError(
-                    f"{path}, line {number}: expected an n-gram, a tab and its counts, as in Web 1T or Books"
-                ) from None
+                    f"{place(path, number)}: expected an n-gram, a tab and its counts, as in Web 1T or Books"
+                )
+            yield text, occurrences
 
 
-def _occurrences(fields: list[str]) -> int:
+def _occurrences(counts: str) -> int | None:
+    r"""
+    >>> [_occurrences(counts) for counts in ("7", "1978\t335\t91", "1931,1,1\t1960,3,2", "1,234,567")]
+    [7, 335, 4, None]
     """
-    >>> _occurrences(["7"]), _occurrences(["1978", "335", "91"]), _occurrences(["1931,1,1", "1960,3,2"])
-    (7, 335, 4)
-    """
-    match fields:
-        case [count] | [_, count, _] if count.isdigit():
-            return int(count)
-        case [_, *_]:
-            return sum(int(count) for _, count, _ in (year.split(",") for year in fields))
-    raise ValueError
+    if _COUNT.fullmatch(counts):
+        return int(counts)
+    if year := _V2_YEAR.fullmatch(counts):
+        return int(year[1])
+    matches = _V3_YEAR.findall(counts)
+    return sum(map(int, matches)) if len(matches) == counts.count("\t") + 1 else None

@@ -1,4 +1,4 @@
-"""Cut input files into pieces that are known by their content, and pack those into batches that fit in memory."""
+"""Cut input files into pieces, known by their content, and pack those into batches that fit in memory."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator

@@ -96,6 +96,6 @@ def _merge(directory: Path, shards: list[Shard], table: list[Pattern], sentences
 
 def _tidy(directory: Path, versions: set[str]) -> None:
     """Remove what killed builds left, and old counts. The last ones stay, for whoever has them open."""
-    for folder in [*directory.glob("shards/*.draft"), *directory.glob("counts/*")]:
+    for folder in [*directory.glob("shards/*.draft"), *directory.glob("counts/" + "[0-9a-f]" * 12 + "*")]:
         if folder.name not in versions:
             rmtree(folder, ignore_errors=True)

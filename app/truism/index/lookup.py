@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import or_
 
-from truism.errors import InputError
 from truism.index.counts import FIRST_PATTERN, Rows, Tables
+from truism.index.passages import Passage
 from truism.index.patterns import Shape
 from truism.index.queries import Query
 from truism.index.sources import NGRAMS, split_lines
 
 
-def count_in_text(query: Query, source: str, paragraphs: Iterable[str]) -> Counter[str]:
+def count_in_text(query: Query, source: str, stored: Iterable[str]) -> Counter[str]:
     # Each place in n-grams of each length sees every occurrence, less those under the file's cut-off.
     # So the fullest of these views counts each occurrence once, and misses none that any row holds.
     views: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for paragraph in paragraphs:
-        for tokens, occurrences in split_lines(source, paragraph):
+    for passage in map(Passage.loads, stored):
+        for tokens, occurrences in split_lines(source, passage.text):
             for start, filler in query.fillers(" ".join(tokens).lower().split()):
                 views[(len(tokens), start) if source == NGRAMS else (0, 0)][filler] += occurrences
     return reduce(or_, views.values(), Counter[str]())
@@ -26,18 +26,12 @@ def count_in_text(query: Query, source: str, paragraphs: Iterable[str]) -> Count
 def count_in_rows(
     query: Query, shapes: list[Shape], tables: Tables, rows_of: Callable[[str], Rows]
 ) -> dict[str, Counter[str]]:
-    """Answer from the counts alone, by source. The filler "" stands for those that were pruned."""
+    """Answer from the counts alone, by source, or not at all. The filler "" stands for the pruned ones."""
     channels: dict[str, set[int]] = defaultdict(set)
     for channel, shape in enumerate(shapes, FIRST_PATTERN):
         for noun in query.anchors(shape):
             channels[noun].add(channel)
-    if not channels:
-        raise InputError(
-            "pattern",
-            "is not one of the learned patterns, and any other needs an index of text. "
-            "Make one with 'truism index build wikipedia PATH --index DIR', and pass --index DIR",
-        )
-    tallies = {source: Counter[str]() for source in tables.sources}
+    tallies = {source: Counter[str]() for source in tables.sources if channels}
     for noun, wanted in channels.items():
         for filler, channel, source, count in rows_of(noun).tolist():
             if channel in wanted:

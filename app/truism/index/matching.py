@@ -57,7 +57,7 @@ class Matcher:
             yield Hits(np.full(kept.sum(), number), at[kept], noun[kept], filler[kept])
 
     def find(self, text: Tagged) -> Hits:
-        """Give each pair of words to its most specific pattern, so that one mention is one pattern's support."""
+        """Give each pair of words to its most specific pattern, so that a mention supports only one."""
         found = [Hits(*np.empty((4, 0), int)), *self.each(text, np.flatnonzero(text.has(Tag.HEAD)))]
         found[1:] = sorted((hits for hits in found if len(hits.at)), key=self._precedence)
         hits = Hits(*map(np.concatenate, zip(*found, strict=True)))

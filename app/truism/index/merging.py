@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
 
-from truism.errors import DataError
 from truism.index.counts import FIRST_PATTERN, MAX_COUNT, NEAR, OWN, ROW, Rows, Tables, scales, write_counts
+from truism.index.manifest import unwritable
 from truism.index.patterns import KINDS
 
-_MEMORY = "2GB"
+# Each thread needs a share of the memory, so their number is bounded too.
+_CONFIG: dict[str, Any] = {"memory_limit": "2GB", "threads": 4, "preserve_insertion_order": False}
 # The fillers that a noun keeps in each source, by channel and kind. They bound the time of a request.
 _KEPT = {OWN: (60, 30, 15), NEAR: (40, 0, 0), FIRST_PATTERN: (400, 250, 150)}
 
@@ -20,7 +22,8 @@ CREATE VIEW mentions AS FROM read_parquet(getvariable('files'));
 -- One occurrence lies in several overlapping n-grams: count the rows that show most of both its sides.
 -- N-grams of each length recount the same occurrences, less those under the file's cut-off: take the most.
 CREATE TABLE counts AS
-SELECT noun, kind, filler, source, channel, least(channel, {FIRST_PATTERN}) AS signal, max(count)::BIGINT AS count
+SELECT noun, kind, filler, source, channel, least(channel, {FIRST_PATTERN}) AS signal,
+    max(count)::BIGINT AS count
 FROM (
     SELECT noun, kind, filler, source, channel, sum(count) AS count
     FROM (
@@ -59,28 +62,33 @@ FROM (
 ) JOIN fillers USING (kind, filler);
 """
 _TOTALS = """
-SELECT coalesce(own.id, rest.id) AS id, list_position(getvariable('sources'), source) - 1 AS source, signal, total
+SELECT coalesce(own.id, rest.id) AS id, list_position(getvariable('sources'), source) - 1 AS source,
+    signal, total
 FROM totals LEFT JOIN fillers AS own USING (kind, filler) JOIN fillers AS rest ON rest.kind = totals.kind
 WHERE rest.filler = ''
 """
 _NOUNS = f"""
-SELECT noun, count(*) AS size, ceil(sum(if(channel >= {FIRST_PATTERN}, count * $scales[source + 1], 0))) AS hits
+SELECT noun, count(*) AS size,
+    ceil(sum(if(channel >= {FIRST_PATTERN}, count * $scales[source + 1], 0))) AS hits
 FROM pruned GROUP BY noun ORDER BY noun
 """
 _CHANNELS = "SELECT channel, sum(count * $scales[source + 1]) AS hits FROM pruned GROUP BY ALL"
-_ROWS = f"SELECT filler, channel, source, least(count, {MAX_COUNT})::BIGINT AS count FROM pruned ORDER BY noun, 1, 2, 3"
+_ROWS = f"""
+SELECT filler, channel, source, least(count, {MAX_COUNT})::BIGINT AS count
+FROM pruned ORDER BY noun, 1, 2, 3
+"""
 
 
 def merge_counts(files: list[Path], sources: list[str], patterns: int, folder: Path) -> None:
     try:
         _merge(files, sources, patterns, folder)
     except duckdb.Error as error:
-        raise DataError(f"The counts could not be merged in {folder} ({error}). Is the disk full?") from None
+        raise unwritable(folder, error) from None
 
 
 def _merge(files: list[Path], sources: list[str], patterns: int, folder: Path) -> None:
     scratch = folder / "merge.duckdb"
-    with duckdb.connect(scratch, config={"memory_limit": _MEMORY, "preserve_insertion_order": False}) as db:
+    with duckdb.connect(scratch, config=_CONFIG) as db:
         variables = {"files": list(map(str, files)), "sources": sources, "kept": [*map(list, _KEPT.values())]}
         for name, value in variables.items():
             db.execute(f"SET VARIABLE {name} = ?", [value])

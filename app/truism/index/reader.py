@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from truism.errors import InputError
 from truism.index.counts import FIRST_PATTERN, ROW, Rows, Tables, read_arrays, scales
 from truism.index.lookup import count_in_rows, count_in_text
 from truism.index.lucene import Reader
@@ -22,7 +23,7 @@ from truism.index.tagging import Vocabulary, tag_lines
 from truism.results import Example, Filler, IndexInfo, Lookup, SourceInfo
 from truism.text.sentences import split_sentences, tokenize
 
-MAX_PASSAGES = 10_000  # that one lookup reads in each source
+MAX_PASSAGES = 100_000  # that one lookup reads
 
 
 class Index:
@@ -70,15 +71,8 @@ class Index:
     def lookup(self, pattern: str, limit: int = 50) -> Lookup:
         """List the fillers of an anchored pattern, the most frequent on the sources' common scale first."""
         query = Query(pattern)
-        if self.manifest.sentences:
-            tallies, truncated = {}, False
-            for source, text in self._texts.items():
-                stored = list(text.passages("words", query.words, MAX_PASSAGES + 1))
-                truncated |= len(stored) > MAX_PASSAGES
-                tallies[source] = count_in_text(query, source, (Passage.loads(each).text for each in stored))
-        else:
-            tallies = count_in_rows(query, [each.shape for each in self.patterns], self.tables, self.rows)
-            truncated = sum(tally.pop("", 0) for tally in tallies.values()) > 0
+        tallies = self._tallies(query)
+        truncated = sum(tally.pop("", 0) for tally in tallies.values()) > 0
         weights: Counter[str] = Counter()
         for source, scale in zip(self.tables.sources, self.scales.tolist(), strict=True):
             weights.update({filler: count * scale for filler, count in tallies[source].items()})
@@ -88,10 +82,30 @@ class Index:
             results.append(Filler(filler, sum(counts.values()), counts))
         return Lookup(pattern, len(weights), truncated, results)
 
+    def _tallies(self, query: Query) -> dict[str, Counter[str]]:
+        """Read every hit. With no text, or too many hits, only learned patterns have an answer."""
+        passages = {source: text.count("words", query.words) for source, text in self._texts.items()}
+        if self.manifest.sentences and sum(passages.values()) <= MAX_PASSAGES:
+            return {
+                source: count_in_text(
+                    query, source, text.passages("words", query.words, passages[source] or 1)
+                )
+                for source, text in self._texts.items()
+            }
+        if tallies := count_in_rows(query, [each.shape for each in self.patterns], self.tables, self.rows):
+            return tallies
+        if self.manifest.sentences:
+            raise InputError("pattern", f"matches more than {MAX_PASSAGES:,} paragraphs; add a word to it")
+        raise InputError(
+            "pattern",
+            "is not one of the learned patterns, and any other needs an index of text. "
+            "Make one with 'truism index build wikipedia PATH --index DIR', and pass --index DIR",
+        )
+
     def examples(
         self, noun: str, filler: str, limit: int = 3, *, relation: str | None = None
     ) -> list[Example]:
-        """Find sentences in which a pattern joins the two words: one of `relation`, or any that does not deny."""
+        """Find sentences in which a pattern joins the two words: one of `relation`, or any but a denial."""
         return list(islice(self._examples(noun, filler, relation), limit))
 
     def _examples(self, noun: str, filler: str, relation: str | None) -> Iterator[Example]:

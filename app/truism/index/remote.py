@@ -24,7 +24,7 @@ CONNECTIONS = 4
 PAUSE_SECONDS = 60  # after the service has said that we ask too much
 _DEFAULT_INDEX = "v4_dolma-v1_7_llama"
 _CACHED_REPLIES, _KEPT_PIECES = 4096, 100
-_PATTERNS, _WORDS, _PIECES_IN_WORD = 6, 12, 3
+_PATTERNS, _WORDS, _PIECES_IN_WORD = 8, 12, 3
 _WORD_START = "\u2581"
 _FIRST_PIECE, _LATER_PIECE = re.compile(f"{_WORD_START}[a-z]+"), re.compile(r"[\w-]+")
 
@@ -62,7 +62,7 @@ class InfiniGram:
         chosen += [shape for shape in askable if shape.negated][:1]
         replies = dict(zip(chosen, self._ask((askable[shape] for shape in chosen), deadline), strict=True))
 
-        # A piece may only start a word. See how each goes on where it is most frequent, and apply that to all.
+        # A piece may only start a word. See how each goes on where it is most frequent, and use that for all.
         frequent = sum(replies.values(), Counter[str]()).most_common()
         pieces = [piece for piece, _ in frequent if _may_start_filler(piece)][:_WORDS]
         contexts = {piece: askable[max(chosen, key=lambda shape: replies[shape][piece])] for piece in pieces}

@@ -43,10 +43,10 @@ _CLOSED_CLASSES = {
     Tag.MODAL: "can could may might will would must should shall",
     Tag.NEGATOR: "not no never nor neither without rarely seldom hardly non",
     Tag.FUNCTION: """to be been being having and or but as than like such that which who whose whom what where
-        when while if because so though although since until after before whether how why it they he she we you
-        i them him us me itself themselves there here one ones two three four five six seven eight nine ten
-        first second third last next former latter more less least much very too quite rather somewhat also
-        often always sometimes still just only even then now well thus however either up down out off
+        when while if because so though although since until after before whether how why it they he she we
+        you i them him us me itself themselves there here one ones two three four five six seven eight nine
+        ten first second third last next former latter more less least much very too quite rather somewhat
+        also often always sometimes still just only even then now well thus however either up down out off
         including due etc others something anything nothing""",
 }
 _CLOSED: dict[str, Tag] = {}

@@ -31,7 +31,7 @@ class Parameters(NamedTuple):
     alpha: float = 0.15
 
     def split(self, total: ArrayLike, edges: ArrayLike) -> tuple[Floats, Floats]:
-        """For a node with so many edges of this total weight: what normalises them, and its step to NO_RELATION."""
+        """For so many edges of this total weight: what normalises them, and the step to NO_RELATION."""
         leak = self.epsilon * np.divide(total, edges) ** self.k1 / np.power(edges, self.k2, dtype=float)
         factor = 1 / (leak + np.asarray(total))
         return factor, leak * factor
@@ -55,7 +55,7 @@ class Chain:
         return np.array([*((each in relations) * factor / len(relations) for each in MINED), leak])
 
     def confidences(self, counts: Floats) -> Floats:
-        """From tuples' counts by pattern to each outcome's share of their mass. No counts is all NO_RELATION."""
+        """From tuples' counts by pattern to each outcome's share of the mass. No counts is NO_RELATION."""
         edges = np.count_nonzero(counts, axis=1)
         factor, leak = self.parameters.split(counts.sum(axis=1) + (edges == 0), np.maximum(edges, 1))
         masses = counts @ self._onward * factor[:, None]

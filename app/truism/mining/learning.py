@@ -62,7 +62,7 @@ def _measure(shapes: list[Shape], texts: list[Tagged], seeds: SeedTable) -> tupl
 
 
 def _describe(chosen: dict[Shape, list[str]], texts: list[Tagged], seeds: SeedTable) -> list[Pattern]:
-    """Match as an index does, with each mention going to one pattern, and collect the seeds among the hits."""
+    """Match as an index does, with each mention going to one pattern, and collect the hits' seeds."""
     if not chosen:
         return []
     matcher = Matcher(list(chosen))

@@ -15,7 +15,7 @@ from truism.results import Evidence
 
 @dataclass(frozen=True, slots=True)
 class Association:
-    """How often the noun met each filler in one way, with the marginals. Raw counts, a column for each source."""
+    """How often the noun met each filler in one way, with the marginals: raw counts, by source."""
 
     pair: Floats  # (fillers, sources)
     filler: NDArray[np.float32]  # (fillers, sources): with any noun
@@ -25,7 +25,7 @@ class Association:
 
 @dataclass(frozen=True, slots=True)
 class Tuples:
-    """Parallel arrays over the noun's fillers. One seen only nearby or in the noun's article has support 0."""
+    """Parallel arrays over the noun's fillers. One seen only nearby or in its article has support 0."""
 
     noun: str
     relation: str
@@ -35,14 +35,14 @@ class Tuples:
     markov: Floats  # the relation's share of the mass on relations and NO_RELATION
     wins: Bools  # whether that share is the largest
     pmi: Floats
-    # (fillers, patterns), on the sources' common scale. The columns are `patterns`: all those of the word class.
+    # (fillers, patterns), on the sources' common scale. The columns are all `patterns` of the word class.
     by_pattern: Floats
     patterns: list[Pattern]
     sources: list[str]  # the index's own, which are the columns of each Association
     matched: Association  # in any of `patterns`
     own: Association  # in the noun's own article
     near: Association  # within five words in one sentence; adjectives only
-    hits: Rows  # those of the relation's patterns, with `filler` a place in `texts` and `channel` one in `patterns`
+    hits: Rows  # of the relation's patterns; `filler` is a place in `texts`, and `channel` one in `patterns`
 
     unavailable: list[str]  # sources that failed to answer
 
