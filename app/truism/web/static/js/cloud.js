@@ -6,8 +6,8 @@ import { count } from "./parts.js";
 
 export const NARROW = matchMedia("(max-width: 640px)");
 const SHAPES = {
-  wide: { width: 760, height: 420, aspect: 1.75, smallest: 19, largest: 84 },
-  narrow: { width: 340, height: 340, aspect: 0.62, smallest: 15, largest: 48 },
+  wide: { width: 540, height: 300, aspect: 1.75, smallest: 19, largest: 84 },
+  narrow: { width: 280, height: 240, aspect: 0.62, smallest: 15, largest: 48 },
 };
 const FAMILY = getComputedStyle(document.documentElement).getPropertyValue("--serif");
 const ruler = document.createElement("canvas").getContext("2d");
@@ -20,9 +20,10 @@ export const provenance = (property) =>
 export function drawCloud(properties, href) {
   const shape = NARROW.matches ? SHAPES.narrow : SHAPES.wide;
   const weights = properties.map(({ weight }) => weight);
-  const [least, most] = [Math.min(...weights), Math.max(...weights)];
+  const most = Math.max(...weights);
+  const least = Math.min(...weights, most / 2); // weights that are nearly equal look nearly equal
   const size = (weight) => {
-    const share = most > least ? (weight - least) / (most - least) : 0.6;
+    const share = (weight - least) / (most - least);
     return shape.smallest + (shape.largest - shape.smallest) * share ** 1.4;
   };
   const words = pack(
@@ -30,7 +31,7 @@ export function drawCloud(properties, href) {
     shape.aspect,
   );
 
-  // A large cloud shrinks to fit, and a small one keeps its size.
+  // The cloud is scaled to fit, but a few words grow only so far: the frame is never smaller than the shape.
   const used = bounds(words);
   const [width, height] = [Math.max(used.width, shape.width), Math.max(used.height, shape.height)];
   const viewBox = [used.x + (used.width - width) / 2, used.y + (used.height - height) / 2, width, height];
@@ -48,19 +49,16 @@ function measure(property, size) {
     "font-weight": property.support ? 700 : 400,
   };
   ruler.font = `${font["font-style"]} ${font["font-weight"]} ${size}px ${FAMILY}`;
-  const {
-    width: length,
-    actualBoundingBoxAscent: ascent,
-    actualBoundingBoxDescent: descent,
-  } = ruler.measureText(property.text);
+  const ink = ruler.measureText(property.text);
   const [side, above] = [5 + size * 0.06, 3.5 + size * 0.02];
+  const origin = [side + ink.actualBoundingBoxLeft, above + ink.actualBoundingBoxAscent];
   return {
     property,
     font: { ...font, "font-size": round(size) },
-    length,
-    origin: [side, above + ascent],
-    width: length + 2 * side,
-    height: ascent + descent + 2 * above,
+    length: ink.width,
+    origin,
+    width: origin[0] + ink.actualBoundingBoxRight + side,
+    height: origin[1] + ink.actualBoundingBoxDescent + above,
   };
 }
 

@@ -6,8 +6,8 @@ import { drawGraph } from "./graph.js";
 import { bar, count, empty, number, percent, withheldAnswer, withheldNotice } from "./parts.js";
 import { reading } from "./relations.js";
 
-const SLOT = /(\b[XY]\b|\*\/(?:NN|JJ|VB))/;
-const WORD_CLASSES = { "*/NN": "noun", "*/JJ": "adj.", "*/VB": "verb" };
+const SLOT = /(\b[XY]\b|\*\/[A-Z]+)/;
+const WORD_CLASSES = { "*/NN": "noun", "*/JJ": "adj.", "*/RB": "adv.", "*/VB": "verb", "*/VBG": "-ing" };
 
 export function drawEvidence(explanation, close) {
   const { noun, relation, text, evidence } = explanation;
@@ -80,27 +80,30 @@ function verdict({ accepted, verdict, relation, support }) {
 }
 
 function patterns({ evidence, noun, text }) {
-  const ranked = evidence.toSorted((a, b) => b.count - a.count);
-  const slots = { X: noun, Y: text };
-  const slot = (name) =>
-    name in slots ? html("b", {}, slots[name]) : html("i", {}, `(${WORD_CLASSES[name]})`);
-  const phrase = (pattern) =>
-    pattern
-      .replaceAll(" ,", ",")
-      .split(SLOT)
-      .map((part, place) => (place % 2 ? slot(part) : part));
-  const row = (each) =>
-    html(
+  const ranked = [...Map.groupBy(evidence, ({ pattern }) => pattern)]
+    .map(([pattern, sources]) => ({ pattern, sources, total: sum(sources, (each) => each.count) }))
+    .sort((a, b) => b.total - a.total);
+  const row = ({ pattern, sources, total }) => {
+    const shares = sources.map((each) =>
+      sources.length > 1 ? `${each.source} ${number(each.count)}` : each.source,
+    );
+    return html(
       "tr",
       {},
-      html("td", { title: each.pattern }, phrase(each.pattern)),
-      html("td", {}, each.source),
-      html("td", {}, number(each.count), bar(Math.log1p(each.count) / Math.log1p(ranked[0].count))),
+      html(
+        "td",
+        { title: pattern },
+        phrase(pattern, { X: noun, Y: text }),
+        " ",
+        html("small", {}, shares.join(" · ")),
+      ),
+      html("td", {}, number(total), bar(Math.log1p(total) / Math.log1p(ranked[0].total))),
     );
+  };
   const head = html(
     "tr",
     {},
-    ["Phrase", "Source", "Count"].map((name) => html("th", { scope: "col" }, name)),
+    ["Phrase, in any inflection, and sources", "Count"].map((name) => html("th", { scope: "col" }, name)),
   );
   return html(
     "div",
@@ -109,12 +112,19 @@ function patterns({ evidence, noun, text }) {
   );
 }
 
+function phrase(pattern, slots) {
+  const slot = (name) =>
+    name in slots ? html("b", {}, slots[name]) : html("i", {}, `(${WORD_CLASSES[name] ?? "word"})`);
+  const parts = pattern.replaceAll(" ,", ",").split(SLOT);
+  return parts.map((part, place) => (place % 2 ? slot(part) : part));
+}
+
 function sentences({ examples, noun, text }) {
   if (!examples.length) {
     return html(
       "p",
       { class: "caption no-sentences" },
-      "No example sentences: they need an index of text, made with ",
+      "The index holds no example sentence for this. Sentences come with an index of text, made with ",
       html("code", {}, "truism index build"),
       ".",
     );

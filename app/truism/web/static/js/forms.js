@@ -5,6 +5,7 @@ const TYPING_PAUSE = 120; // milliseconds
 export function fillForm(form, state) {
   for (const field of form.querySelectorAll("[name]")) {
     const value = state[field.name];
+    if (value === undefined) continue;
     if (field.type === "radio" || field.type === "checkbox") field.checked = field.value === value;
     else if (field.value !== value) field.value = value;
   }

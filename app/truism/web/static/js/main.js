@@ -5,7 +5,7 @@ import { get } from "./api.js";
 import { fill, html } from "./dom.js";
 import { fillForm, watchForm } from "./forms.js";
 import { Panel } from "./panel.js";
-import { offerRelations } from "./relations.js";
+import { hasRelations, offerRelations } from "./relations.js";
 import { suggestNouns } from "./suggest.js";
 import * as check from "./views/check.js";
 import * as explore from "./views/explore.js";
@@ -19,6 +19,7 @@ const panels = {
   evidence: new Panel(document.getElementById("evidence")),
 };
 let current;
+let resume;
 
 function route() {
   const { view: asked, ...given } = here();
@@ -28,6 +29,19 @@ function route() {
   const state = { ...view.defaults, ...(Object.keys(given).length ? given : example) };
   if (name !== current) enter(name, view);
   fillForm(document.forms[name], state);
+  if (hasRelations()) return answer(view, state);
+  // One can type while the service starts, so afterwards only the relation is filled in.
+  panels.answer.ask(get("relations"), ({ results }) => {
+    offerRelations(results);
+    queueMicrotask(() => resume()); // once the panel has finished with this reply
+  });
+  resume = () => {
+    fillForm(document.forms[name], { relation: state.relation });
+    answer(view, state);
+  };
+}
+
+function answer(view, state) {
   document.title = [view.title(state).trim(), "Truism"].filter(Boolean).join(" · ");
   view.show(state, panels);
 }
@@ -52,14 +66,9 @@ function focusOnSlash(event) {
   input.select();
 }
 
-function start({ results }) {
-  offerRelations(results);
-  for (const [name, view] of VIEWS) {
-    watchForm(document.forms[name], view, (values, options) => go(link(name, values), options));
-  }
-  document.querySelectorAll("[data-suggest]").forEach(suggestNouns);
-  addEventListener("keydown", focusOnSlash);
-  queueMicrotask(() => watch(route)); // once the panel has finished with this reply
+for (const [name, view] of VIEWS) {
+  watchForm(document.forms[name], view, (values, options) => go(link(name, values), options));
 }
-
-panels.answer.ask(get("relations"), start);
+document.querySelectorAll("[data-suggest]").forEach(suggestNouns);
+addEventListener("keydown", focusOnSlash);
+watch(route);

@@ -5,6 +5,7 @@ import { html } from "./dom.js";
 const known = new Map();
 const FIRST = "HasProperty";
 
+export const hasRelations = () => known.size > 0;
 export const reading = (name) => known.get(name)?.reading ?? name;
 export const isMined = (name) => known.get(name)?.mined;
 
