@@ -93,6 +93,7 @@ def cli(engine, monkeypatch, capfd):
     from truism.cli import main
     from truism.settings import Settings
 
+    monkeypatch.setenv("COLUMNS", "120")
     make = Settings.engine
     monkeypatch.setattr(
         Settings, "engine", lambda s: make(s) if s.index or s.model or s.blocklist else engine

@@ -16,7 +16,7 @@ import typer
 from truism.cli.output import View, caveats, print_json, warn
 from truism.corpus.files import place
 from truism.corpus.tables import BadRow, Row, read_table
-from truism.errors import InputError
+from truism.errors import DataError, InputError
 
 T = TypeVar("T")
 Cells = Mapping[str, Any]
@@ -39,7 +39,8 @@ def answer_file(
 ) -> None:
     """A bad row keeps its place, with its error, and the exit status is then 1."""
     rest = read_table(path, required, optional)
-    first = list(islice(rest, _ROWS_FOR_HEADER))
+    if not (first := list(islice(rest, _ROWS_FOR_HEADER))):
+        raise DataError(f"{place(path)} holds no rows")
     columns = list(dict.fromkeys(chain(*(_cells(row) for _, row in first), required)))
     write = _json_writer([*required, *optional]) if as_json else _csv_writer(columns, view)
     rows, known_columns, failed = chain(first, rest), set(columns), False
