@@ -101,13 +101,15 @@ class JointModel:
                 [rows.setdefault(side, len(rows)) for side in ((head, HEAD_SIDE[name]), (tail, TAIL_SIDE[name]))]
                 for head, name, tail in claims[start : start + _CHUNK]
             ]
-            logits.append(self.network.complete(*self._recalled_keys(list(rows))[torch.tensor(pairs).T]))
+            heads, tails = self._recalled_keys(list(rows))[torch.tensor(pairs).T]
+            sides = torch.tensor([HEAD_SIDE[name] for _, name, _ in claims[start : start + _CHUNK]])
+            logits.append(self.network.complete(heads, sides, tails)[0])
         return torch.cat(logits)
 
     def keys(self, phrases: Sequence[str], sides: Sequence[int]) -> Tensor:
         """What the completion head compares: one vector for each phrase on its side of a relation."""
-        keys: Tensor = self.network.to_key(self.network.query(self._encode(phrases).phrases, torch.tensor(sides)))
-        return keys
+        encoded, numbers = self._encode(phrases).phrases, torch.tensor(sides)
+        return self.network.keys(encoded, self.network.query(encoded, numbers), numbers)
 
     def suited_sides(self, phrase: str) -> list[float]:
         """How likely each side of each relation is, when something is said of this phrase."""

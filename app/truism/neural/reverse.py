@@ -45,7 +45,8 @@ class ReverseIndex:
     def _compute_probabilities(self, relation: str, tail: str) -> Tensor:
         claim, denied = affirm(Triple("", relation, tail))
         key = self._model.keys([claim.tail], [TAIL_SIDE[claim.relation]])
-        logits = self._model.network.complete(self._noun_keys(claim.relation), key)
+        sides = torch.full((len(self.nouns),), HEAD_SIDE[claim.relation])
+        logits, _ = self._model.network.complete(self._noun_keys(claim.relation), sides, key)
         return torch.abs(float(denied) - self._model.calibration(logits))
 
 

@@ -44,10 +44,15 @@ def gather(recipe: Recipe) -> Dataset:
         for label in read_facts(source.path):
             if source.hold_back and is_held_back(label.triple.head):
                 held_back.setdefault(source.path, []).append(label)
-            elif _is_wanted(label, source) and (source.whole or _pair(label.triple) not in excluded):
+            elif not _is_wanted(label, source):
+                continue
+            elif source.whole or _pair(label.triple) not in excluded:
                 examples += _stated(label, source)
                 derived += _derived(label, source) if source.derive and label.true else ()
-    stated = {example.triple for example in examples if example.true}
+            else:
+                # Never drawn, but still known, or a swap would teach that a dog is no animal.
+                examples.append(Example(label.triple, label.true, share=0, weight=0))
+    stated = {example.triple for example in examples if example.true and example.share}
     judged = {example.triple for example in examples}
     new = {each.triple: each for each in derived if each.triple not in judged}
     examples += [each for each in new.values() if _pair(each.triple) not in excluded]

@@ -11,7 +11,7 @@ from truism.neural.training.batches import IGNORED, Batch, Table
 from truism.neural.training.recipe import Recipe
 
 _SWAPS = 2  # wrong heads, and wrong tails, for each true triple
-_MISPLACED_SHARE = 0.2  # of a batch, copied under another relation
+_MISPLACED_SHARE = 0.25  # of a batch, copied under another relation
 _REVERSED_SHARE = 0.35  # of a batch, also decoded from tail to head
 _SAMPLED_WORDS = 2000
 
@@ -25,17 +25,18 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
 
     phrases, places = torch.cat([heads, tails]).unique(return_inverse=True)
     encoded = network.encoder(table.rows[phrases], network.embedding).take(places)
-    queries = network.query(encoded.phrases, torch.cat([sides, sides + 1]))
-    head_keys, tail_keys = network.to_key(queries).chunk(2)
+    both_sides = torch.cat([sides, sides + 1])
+    queries = network.query(encoded.phrases, both_sides)
+    head_keys, tail_keys = network.keys(encoded.phrases, queries, both_sides).chunk(2)
 
     # swappable[i, j]: head i with tail j is, as far as we know, false.
     swappable = sides[:, None] == sides
     i, j = swappable.nonzero(as_tuple=True)
     swappable[i, j] = ~table.holds(heads[i], sides[i], tails[j])
-    stated = network.complete(head_keys[:size], tail_keys[:size])
+    stated, fit = network.complete(head_keys[:size], batch.sides, tail_keys[:size])
     true = (batch.true & (batch.weights > 0)).nonzero()[:, 0]
     i, j = _swaps(swappable, true, size)
-    swapped = network.complete(head_keys.index_select(0, i), tail_keys.index_select(0, j))
+    swapped, _ = network.complete(head_keys.index_select(0, i), sides[i], tail_keys.index_select(0, j))
 
     forward = (batch.emphasis > 0).nonzero()[:, 0]
     backward = forward[: int(len(forward) * _REVERSED_SHARE)]
@@ -48,12 +49,14 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
     spoken = torch.cat([forward, forward + len(heads)])
     suited = network.suit(encoded.phrases.detach()[spoken])
     doubt = -torch.log1p(-min(recipe.swap_certainty, 0.9999) * swapped.sigmoid())
+    doubt = doubt * torch.where((i >= size) & (i == j), recipe.misplaced_weight, 1.0)
     contrast = _contrast_loss(*queries.chunk(2), swappable, true)
     return {
         "completion": binary_cross_entropy_with_logits(stated, batch.true.float(), batch.weights),
         "swaps": recipe.swap_weight * doubt.sum() / (2 * _SWAPS * size),
         "contrast": recipe.contrast_weight * contrast / size,
-        "suit": cross_entropy(suited, torch.cat([sides, sides + 1])[spoken], reduction="sum") / size,
+        "relation": -recipe.relation_weight * fit[true].sum() / size,
+        "suit": cross_entropy(suited, both_sides[spoken], reduction="sum") / size,
         "generation": recipe.generation_weight * (generation * batch.emphasis[examples]).sum() / size,
     }
 

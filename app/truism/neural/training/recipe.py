@@ -31,13 +31,15 @@ class Recipe(BaseModel):
     shape: Shape = Shape()
     seed: int = 0
     epochs: PositiveInt = 8
-    batch: PositiveInt = 512
+    batch: PositiveInt = 320
     learning_rate: float = 2e-3
     weight_decay: float = 0.05
-    generation_weight: float = 0.3  # the paper's λ
+    generation_weight: float = 0.5  # the paper's λ
     contrast_weight: float = 0.3
+    relation_weight: float = 0.5
+    misplaced_weight: float = 4.0  # of a triple under a wrong relation, beside one with a wrong phrase
     swap_weight: float = 0.7
-    swap_certainty: float = 0.9  # a triple with one side swapped is sometimes true
+    swap_certainty: float = 0.98  # a triple with one side swapped is sometimes true
 
 
 def read_recipe(path: Path, data: Path) -> Recipe:
