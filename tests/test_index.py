@@ -18,7 +18,7 @@ from truism.results import Example, Filler
 
 ARTICLES = {
     "Flower": "Flowers are very fragrant. A fragrant flower opened.\nSome flowers are very popular.",
-    "Winter in Oslo": "Ice is not hot. Ice is never hot. No ice is warm. Ice is cold. We slid on cold ice.",
+    "Winter in Oslo": "Ice isn't hot. Ice is never hot. No ice is warm. Ice is cold. We slid on cold ice.",
     "Dessert": "Ice cream is sweet. It was red. Flowers grow.\nThe leaves of the tree are green.",
     "Lists": "\n".join(["Stones are very hard."] * 12_000 + ["Stones are very whimsical."]),
 }
@@ -94,6 +94,7 @@ def test_no_rare_hit_is_dropped(index):
         ("ice is _ */JJ", {"hot": 2}),
         ("the */NN of the */NN", {"leaves tree": 1}),
         ("*/JJ flower/NN", {"fragrant": 1}),
+        ("is not *", {"hot": 1}),
         ("* grow", {"flowers": 1}),
         ("red . *", {}),  # no match leaves its sentence
         ("unicorns are *", {}),

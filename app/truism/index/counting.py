@@ -68,7 +68,7 @@ class Batch:
             yield from self._own_articles()
 
     def hit_paragraphs(self) -> Ints:
-        return self._paragraph[self.text.line[self.hits.at]]
+        return np.take(self._paragraph, self.text.line[self.hits.at])
 
     def _alignment(self) -> tuple[Ints, Ints, Ints]:
         text, at, distance = self.text, self.hits.at, self._matcher.slots[self.hits.pattern]

@@ -38,7 +38,7 @@ class Tables:
         return np.append(np.flatnonzero(self.fillers == "")[: len(KINDS)], len(self.fillers))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        texts = {"sources": self.sources, "fillers": self.fillers, "nouns": self.nouns}
+        texts = {"sources": self.sources, "fillers": list(self.fillers), "nouns": self.nouns}
         encoded = {
             name: np.frombuffer("\n".join([*each, ""]).encode(), np.uint8) for name, each in texts.items()
         }
@@ -66,7 +66,7 @@ class Tables:
 
 def scales(hits: NDArray[Any]) -> NDArray[np.float64]:
     """Bring sources of these sizes to a common scale: hits in five million. Smaller ones stay as they are."""
-    return np.minimum(1, 5e6 / np.maximum(hits.astype(float), 1))
+    return np.asarray(5e6 / np.maximum(hits, 5e6), np.float64)
 
 
 def write_counts(folder: Path, tables: Tables, rows: Iterable[Rows]) -> None:

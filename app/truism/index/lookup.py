@@ -10,14 +10,19 @@ from truism.index.passages import Passage
 from truism.index.patterns import Shape
 from truism.index.queries import Query
 from truism.index.sources import NGRAMS, split_lines
+from truism.index.words import Tag, word_tags
 
 
 def count_in_text(query: Query, source: str, stored: Iterable[str]) -> Counter[str]:
     # Each place in n-grams of each length sees every occurrence, less those under the file's cut-off.
     # So the fullest of these views counts each occurrence once, and misses none that any row holds.
     views: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    # Closed-class words may be contracted in the text, as "will not" is in "won't".
+    holding = max(
+        (word for _, word in query.words if not word_tags(word) & Tag.FUNCTION), key=len, default=""
+    )
     for passage in map(Passage.loads, stored):
-        for tokens, occurrences in split_lines(source, passage.text):
+        for tokens, occurrences in split_lines(source, passage.text, holding):
             for start, filler in query.fillers(" ".join(tokens).lower().split()):
                 views[(len(tokens), start) if source == NGRAMS else (0, 0)][filler] += occurrences
     return reduce(or_, views.values(), Counter[str]())

@@ -23,11 +23,13 @@ class Line(NamedTuple):
     occurrences: int
 
 
-def split_lines(source: str, paragraph: str) -> list[Line]:
+def split_lines(source: str, paragraph: str, holding: str = "") -> list[Line]:
+    """Give the paragraph's lines. `holding` saves tokenising those that lack this lower-case text."""
     if source in PROSE:
-        return [Line(tokenize(sentence), 1) for sentence in split_sentences(paragraph)]
+        return [Line(tokenize(each), 1) for each in split_sentences(paragraph) if holding in each.lower()]
     fields = paragraph.split("\t")
-    return [Line(text.split(), int(count)) for text, count in zip(fields[::2], fields[1::2], strict=True)]
+    rows = zip(fields[::2], fields[1::2], strict=True)
+    return [Line(text.split(), int(count)) for text, count in rows if holding in text.lower()]
 
 
 def read_documents(source: str, path: Path) -> Iterator[Document]:

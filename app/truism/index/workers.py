@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from truism.errors import InputError, TruismError
 
@@ -38,7 +38,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     except ImportError:
         raise TruismError("A cluster needs Dask: pip install 'truism[cluster]'") from None
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError("cluster", f"no Dask scheduler answers at {address} ({error})") from None
     with client:

@@ -92,8 +92,8 @@ class Miner:
             by_pattern[row, column], by_pattern.sum(axis=1)[row], of_pattern[column], of_pattern.sum()
         )
         matched, own, near = (
-            Association(*(each[..., channel] for each in (pairs, filler_totals, noun_totals, kind.totals)))
-            for channel in (FIRST_PATTERN, OWN, NEAR)
+            Association(pairs[..., at], filler_totals[..., at], noun_totals[:, at], kind.totals[:, at])
+            for at in (FIRST_PATTERN, OWN, NEAR)
         )
         return Tuples(
             noun,
