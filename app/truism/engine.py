@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from threading import Lock
 from typing import get_args
 
 from platformdirs import user_data_path
@@ -47,6 +48,7 @@ class Truism:
             Path(index) if index else None, Path(data_dir or user_data_path("truism")), infini_gram
         )
         self._last_cloud: Cloud | None = None
+        self._lock = Lock()
 
     def properties(
         self,
@@ -181,10 +183,11 @@ class Truism:
         return scores
 
     def _cloud(self) -> Cloud:
-        miner, cloud = self._corpora.miner(), self._last_cloud
-        if cloud is None or cloud.miner is not miner:
-            cloud = self._last_cloud = Cloud(self._model, miner, Ranker.load(RANKER_FILE))
-        return cloud
+        with self._lock:
+            miner = self._corpora.miner()
+            if self._last_cloud is None or self._last_cloud.miner is not miner:
+                self._last_cloud = Cloud(self._model, miner, Ranker.load(RANKER_FILE))
+            return self._last_cloud
 
     @cached_property
     def _model(self) -> JointModel:

@@ -1,5 +1,6 @@
 """The caps on a request. Anything past one is refused, never cut short."""
 
+import re
 from collections.abc import Sequence
 
 from truism.errors import InputError
@@ -14,6 +15,8 @@ MAX_K = 50
 MAX_LIMIT = 1000
 MAX_SEARCH_PROPERTIES = 10
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
 
 def check_range(field: str, value: float, lowest: float, highest: float) -> None:
     if not lowest <= value <= highest:
@@ -25,6 +28,8 @@ def check_phrase(field: str, text: str) -> None:
         raise InputError(field, f"must be text, not {type(text).__name__}")
     if len(text) > MAX_PHRASE_CHARACTERS:
         raise InputError(field, f"has {len(text)} characters; the limit is {MAX_PHRASE_CHARACTERS}")
+    if _SURROGATE.search(text):
+        raise InputError(field, "is not valid Unicode text")
     words = len(split_words(text))
     if words > MAX_PHRASE_WORDS:
         raise InputError(field, f"has {words} words; the limit is {MAX_PHRASE_WORDS}")

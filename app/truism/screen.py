@@ -17,10 +17,10 @@ class Screen:
     def offers(self, triple: Triple) -> bool:
         """Whether to volunteer a fact. A crude word passes only if the question brought it up."""
         offered = (phrase for phrase in (triple.head, triple.tail) if phrase not in self._asked)
-        return self._passes(self._guard.blocks(triple) or any(map(self._guard.is_crude, offered)))
+        return self._passes(self._guard.blocks(triple)) and not any(map(self._guard.is_crude, offered))
 
     def mentions(self, phrase: str) -> bool:
-        return self._passes(self._guard.blocks_phrase(phrase) or self._guard.is_crude(phrase))
+        return not (self._guard.blocks_phrase(phrase) or self._guard.is_crude(phrase))
 
     def quotes(self, text: str) -> bool:
         return self._passes(self._guard.blocks_sentence(text))
@@ -45,7 +45,7 @@ class Screen:
 
     def _shows_seed(self, label: str, relation: str) -> bool:
         head, _, tail = label.partition(", ")
-        return self.offers(Triple(head, relation, tail))
+        return self.mentions(head) and self.mentions(tail) and not self._guard.blocks(Triple(head, relation, tail))
 
     def _passes(self, blocked: bool) -> bool:
         self.withheld |= blocked

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import zlib
 from pathlib import Path
 from threading import Lock
 
@@ -21,7 +22,7 @@ class Corpora:
 
     @property
     def version(self) -> str:
-        return self.miner().index.version + "+web" * bool(self._infini_gram)
+        return f"{self.miner().index.version}{zlib.crc32((self._infini_gram or '').encode()):x}"
 
     def miner(self) -> Miner:
         with self._lock:

@@ -33,7 +33,7 @@ class Cloud:
     def __init__(self, model: JointModel, miner: Miner, ranker: Ranker) -> None:
         self.miner = miner
         self._model, self._ranker = model, ranker
-        self._proposer, self._describer = Proposer(model), Describer(model, miner)
+        self._proposer, self._describer = Proposer(model), Describer(model, miner.index)
         self.nouns = self._describer.nouns
 
     def properties(

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch.nn.functional import normalize
 
+from truism.index import Index
 from truism.mining.chain import Floats
 from truism.mining.miner import Miner
 from truism.mining.ranking.candidates import Candidates
@@ -24,9 +25,10 @@ _NEIGHBOUR_POOL, _NEIGHBOURS = 6000, 4
 
 
 class Describer:
-    def __init__(self, model: JointModel, miner: Miner) -> None:
-        self._model, self._miner = model, miner
-        frequencies = miner.index.nouns()
+    def __init__(self, model: JointModel, index: Index) -> None:
+        # A miner of its own, so that no neighbour is sent to a remote source.
+        self._model, self._miner = model, Miner(index)
+        frequencies = index.nouns()
         self.nouns = sorted(frequencies.keys() & model.vectors.words, key=lambda noun: (-frequencies[noun], noun))
         self._pool = self.nouns[:_NEIGHBOUR_POOL]
         self._pool_vectors = self._vectors(self._pool)
@@ -35,7 +37,7 @@ class Describer:
     def describe(self, candidates: Candidates) -> Features:
         tuples, texts = candidates.tuples, candidates.texts
         vectors = self._vectors([tuples.noun, *texts])
-        corpus = _corpus(tuples, candidates.rows)
+        corpus = corpus_features(tuples, candidates.rows)
         compounds = [f"{text} {tuples.noun}" in entries() for text in texts]
         return {
             "model": np.column_stack(
@@ -79,7 +81,7 @@ def _word(text: str) -> list[float]:
     return [commonness, plainest(text) == text, *(facet(text) == name for name in FACETS)]
 
 
-def _corpus(tuples: Tuples, rows: list[int]) -> Floats:
+def corpus_features(tuples: Tuples, rows: list[int]) -> Floats:
     found = [row for row in rows if row >= 0]
     by_pattern = tuples.by_pattern[found]
     reliability = np.array([pattern.reliability.get(tuples.relation, 0) for pattern in tuples.patterns])

@@ -34,7 +34,7 @@ def gather_cases(labels: Iterable[Label], model: JointModel, miner: Miner) -> li
     for (noun, relation, tail), true, _, rank in labels:
         if true and rank is not None and relation in MINED and is_held_back(noun) and model.vectors.knows(noun):
             lists[noun, relation].append(tail)
-    proposer, describer = Proposer(model), Describer(model, miner)
+    proposer, describer = Proposer(model), Describer(model, miner.index)
     found = {question: proposer.candidates(miner.tuples(*question)) for question in lists}
     return [Case(*key, lists[key], each.texts, describer.describe(each)) for key, each in found.items()]
 
