@@ -21,14 +21,20 @@ from truism.neural.vectors import WordVectors
 from truism.text.relations import Triple
 
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
-WORLD = {"cold": ["ice", "snow", "frost"], "hot": ["fire", "lava", "oven"], "sweet": ["honey", "sugar", "cake"]}
+WORLD = {
+    "cold": ["ice", "snow", "frost"],
+    "hot": ["fire", "lava", "oven"],
+    "sweet": ["honey", "sugar", "cake"],
+}
 FACTS = [Triple(noun, "HasProperty", quality) for quality, nouns in WORLD.items() for noun in nouns]
 
 
 @pytest.fixture(scope="module")
 def vectors():
     words = [*WORLD, *(fact.head for fact in FACTS), "cream", "ice cream"]
-    return WordVectors.quantize(words, torch.randn(len(words), 32, generator=torch.Generator().manual_seed(0)))
+    return WordVectors.quantize(
+        words, torch.randn(len(words), 32, generator=torch.Generator().manual_seed(0))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +58,9 @@ def test_one_training_teaches_both_heads_and_both_directions(folder):
     assert engine.score("ice", "HasProperty", "cold").score > engine.score("ice", "HasProperty", "hot").score
     best = engine.generate(head="lava", relation="HasProperty", min_score=0).results[0]
     assert (best.tail, best.novel_triple) == ("hot", False)
-    assert engine.generate(tail="sweet", relation="HasProperty", min_score=0).results[0].head in WORLD["sweet"]
+    assert (
+        engine.generate(tail="sweet", relation="HasProperty", min_score=0).results[0].head in WORLD["sweet"]
+    )
 
 
 def test_a_killed_run_resumes_to_the_same_model(recipe, vectors, folder, tmp_path, monkeypatch):
@@ -87,6 +95,7 @@ def test_a_wrong_recipe_names_its_field(tmp_path):
 def test_a_compound_is_one_token(vectors):
     assert [vectors.words[row] for row in vectors.tokenize("sweet ice cream")] == ["sweet", "ice cream"]
     assert not vectors.knows("sweet xqzv")
+    assert not vectors.knows("40 cake")
 
 
 @seeded
@@ -115,7 +124,25 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path, monkeypatch):
 def test_a_wide_beam_finds_what_trying_every_phrase_does(seed):
     bigrams = torch.randn(4, 4, generator=torch.Generator().manual_seed(seed)).log_softmax(1)
     phrases = [words for length in (1, 2, 3) for words in itertools.permutations((1, 2, 3), length)]
-    exact = {words: sum(bigrams[pair].item() for pair in itertools.pairwise((END, *words, END))) for words in phrases}
+    exact = {
+        words: sum(bigrams[pair].item() for pair in itertools.pairwise((END, *words, END)))
+        for words in phrases
+    }
     [found] = beam_search(lambda state, words: (bigrams[words], state), State(*torch.zeros(5, 1, 1)), 6)
     assert list(found) == sorted(exact, key=exact.get, reverse=True)[:6]
     assert all(math.isclose(found[words], exact[words], abs_tol=1e-5) for words in found)
+
+
+def test_a_small_table_of_one_relation_trains_and_serves(vectors, cli, data_dir, tmp_path):
+    facts = [(noun, "IsA", nouns[0]) for nouns in WORLD.values() for noun in nouns[1:]]
+    (tmp_path / "facts.csv").write_text("Head,Relation,Tail\n" + "\n".join(map(",".join, facts)))
+    vectors.save(tmp_path / "vectors")
+    done = cli(
+        "train", tmp_path / "facts.csv", "--out", tmp_path, "--vectors", tmp_path / "vectors", "--epochs", 3
+    )
+    assert done.returncode == 0, done.stderr
+    engine = Truism(model=tmp_path, data_dir=data_dir)
+    assert all(each.plausible for each in engine.score_batch(facts))
+    assert [each.name for each in engine.relations()] == ["IsA", "NotIsA"]
+    assert not engine.score("ice", "UsedFor", "snow").known
+    assert engine.properties("ice").properties == []

@@ -1,6 +1,7 @@
 """The one implementation behind Python, HTTP and the command line."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from os import PathLike
@@ -18,13 +19,13 @@ from truism.mining.ranking.ranker import RANKER_FILE, Ranker
 from truism.mining.relations import MINED
 from truism.neural import storage
 from truism.neural.generation import generate
-from truism.neural.model import JointModel
+from truism.neural.model import PLAUSIBLE, JointModel
 from truism.neural.reverse import ReverseIndex
 from truism.safety import Guard
 from truism.screen import Screen
 from truism.shipped import JOINT_MODEL
 from truism.text.adjectives import FACETS
-from truism.text.phrases import normalize, split_words
+from truism.text.phrases import normalize, normalize_triple, split_words
 from truism.text.relations import RELATIONS, Role, Triple, parse_relation
 
 AnyPath = str | PathLike[str]
@@ -72,8 +73,10 @@ class Truism:
         tuples = cloud.miner.tuples(thing, relation)
         found = cloud.properties(tuples, method, min_support, screen.offers)
         kept = list(islice((each for each in found if facet in (None, each.facet)), limit))
-        known = self._model.vectors.knows(thing) or bool(tuples.accepted().any())
-        return results.Properties(noun, thing, relation, method, known, screen.withheld, tuples.unavailable, kept)
+        known = self._model.vectors.knows(thing) or (method != "fused" and bool(kept))
+        return results.Properties(
+            noun, thing, relation, method, known, screen.withheld, tuples.unavailable, kept
+        )
 
     def score(self, head: str, relation: str, tail: str) -> results.Score:
         """The probability that a statement is true."""
@@ -98,17 +101,19 @@ class Truism:
         relation: str | None = None,
         tail: str | None = None,
         k: int = 10,
-        min_score: float = 0.5,
+        min_score: float = PLAUSIBLE,
         novel_only: bool = False,
     ) -> results.Generations:
-        """Complete a statement from its head or its tail. With no relation, try each that suits the phrase."""
+        """Complete a statement from its head or its tail. With no relation, try each that suits."""
         if (head is None) == (tail is None):
             raise InputError("head", "give either a head, to get tails, or a tail, to get heads")
         limits.check_range("k", k, 1, limits.MAX_K)
         limits.check_range("min_score", min_score, 0, 1)
         relation = None if relation is None else parse_relation(relation)
         roles = RELATIONS[relation or "RelatedTo"]
-        phrase = _read("tail", tail, roles.tail) if tail is not None else _read("head", head or "", roles.head)
+        phrase = (
+            _read("tail", tail, roles.tail) if tail is not None else _read("head", head or "", roles.head)
+        )
         screen, known = Screen(self._guard, phrase), self._model.vectors.knows(phrase)
 
         def wanted(each: results.Generated) -> bool:
@@ -124,7 +129,9 @@ class Truism:
         """The things that have all the given properties, optionally of one kind."""
         given = [properties] if isinstance(properties, str) else properties
         if not 1 <= len(given) <= limits.MAX_SEARCH_PROPERTIES:
-            raise InputError("property", f"give between 1 and {limits.MAX_SEARCH_PROPERTIES}, not {len(given)}")
+            raise InputError(
+                "property", f"give between 1 and {limits.MAX_SEARCH_PROPERTIES}, not {len(given)}"
+            )
         limits.check_range("limit", limit, 1, limits.MAX_LIMIT)
         qualities = list(dict.fromkeys(_read("property", each, Role.QUALITY) for each in given))
         kind = None if is_a is None else _read("is_a", is_a)
@@ -143,7 +150,9 @@ class Truism:
         """The words that fill the slot (`*`, `*/JJ` or `*/NN`) of a pattern in the corpora."""
         limits.check_phrase("pattern", pattern)
         limits.check_range("limit", limit, 1, limits.MAX_LIMIT)
-        return Screen(self._guard).lookup(self._corpora.miner().index.lookup(pattern, limit))
+        screen = Screen(self._guard)
+        found = self._corpora.miner().index.lookup(pattern, limit, screen.quotes)
+        return replace(found, withheld=screen.withheld)
 
     def explain(self, noun: str, property: str, *, relation: str = "HasProperty") -> results.Explanation:
         """One fact's Markov graph, and example sentences where the index holds them."""
@@ -160,7 +169,11 @@ class Truism:
         return list(islice(nouns, limit))
 
     def relations(self) -> list[results.RelationInfo]:
-        return [results.RelationInfo(name, each.reading, name in MINED) for name, each in RELATIONS.items()]
+        return [
+            results.RelationInfo(name, each.reading, name in MINED)
+            for name, each in RELATIONS.items()
+            if self._model.knows_relation(name)
+        ]
 
     def info(self) -> results.Info:
         return results.Info(self._model_version, self._corpora.miner().index.info())
@@ -179,7 +192,9 @@ class Truism:
         for triple, score in zip(triples, self._model.score(triples), strict=True):
             withheld = self._guard.blocks(triple)
             shown = 0.0 if withheld else score
-            scores.append(results.Score(*triple, shown, shown >= 0.5, self._model.knows(triple), withheld))
+            scores.append(
+                results.Score(*triple, shown, shown >= PLAUSIBLE, self._model.knows(triple), withheld)
+            )
         return scores
 
     def _cloud(self) -> Cloud:
@@ -208,5 +223,6 @@ def _read(field: str, text: str, role: Role = Role.THING) -> str:
 
 
 def _read_triple(head: str, relation: str, tail: str) -> Triple:
-    name = parse_relation(relation)
-    return Triple(_read("head", head, RELATIONS[name].head), name, _read("tail", tail, RELATIONS[name].tail))
+    limits.check_phrase("head", head)
+    limits.check_phrase("tail", tail)
+    return normalize_triple(head, parse_relation(relation), tail)

@@ -156,6 +156,7 @@ class Explanation:
     nodes: list[Node]
     edges: list[Edge]
     examples: list[Example]
+    unavailable: list[str]
     withheld: bool = False
 
 

@@ -1,10 +1,10 @@
 """Apply the guard to one reply, and remember whether it took anything out."""
 
-import re
 from dataclasses import replace
 
 from truism.mining.chain import NO_RELATION
-from truism.results import Explanation, Lookup
+from truism.mining.relations import MINED
+from truism.results import Explanation
 from truism.safety import Guard
 from truism.text.relations import Triple
 
@@ -25,27 +25,25 @@ class Screen:
     def quotes(self, text: str) -> bool:
         return self._passes(self._guard.blocks_sentence(text))
 
-    def lookup(self, found: Lookup) -> Lookup:
-        around = re.split(r"\*(?:/\w+)?", found.pattern)
-        kept = [each for each in found.results if self.quotes(each.text.join(around))]
-        return replace(found, results=kept, withheld=self.withheld)
-
     def explanation(self, found: Explanation) -> Explanation:
-        if self._guard.blocks(Triple(found.noun, found.relation, found.text)):
-            return Explanation(found.noun, found.relation, found.text, None, NO_RELATION, False, 0, [], [], [], [], True)
-        seeds = (node for node in found.nodes if node.kind == "seed")
-        hidden = {node.id for node in seeds if not self._shows_seed(node.label, found.relation)}
+        fact = Triple(found.noun, found.relation, found.text)
+        if self._guard.blocks(fact):
+            return Explanation(*fact, None, NO_RELATION, False, 0, [], [], [], [], [], withheld=True)
+        hidden = {node.id for node in found.nodes if node.kind == "seed" and not self._shows_seed(node.label)}
         return replace(
             found,
             nodes=[node for node in found.nodes if node.id not in hidden],
             edges=[edge for edge in found.edges if hidden.isdisjoint((edge.source, edge.target))],
-            examples=[each for each in found.examples if self.quotes(each.sentence)],
+            examples=[
+                each for each in found.examples if self.quotes(each.sentence) and self.quotes(each.title)
+            ],
             withheld=self.withheld,
         )
 
-    def _shows_seed(self, label: str, relation: str) -> bool:
+    def _shows_seed(self, label: str) -> bool:
         head, _, tail = label.partition(", ")
-        return self.mentions(head) and self.mentions(tail) and not self._guard.blocks(Triple(head, relation, tail))
+        blocked = any(self._guard.blocks(Triple(head, relation, tail)) for relation in MINED)
+        return not blocked and self.mentions(head) and self.mentions(tail)
 
     def _passes(self, blocked: bool) -> bool:
         self.withheld |= blocked

@@ -43,7 +43,9 @@ def train(
 
 @model_app.command()
 def lexicon(
-    unigrams: Annotated[Path, typer.Option(help="Google's tagged 1-grams, as gzipped rows of word and count.")],
+    unigrams: Annotated[
+        Path, typer.Option(help="Google's tagged 1-grams, as gzipped rows of word and count.")
+    ],
     wikipedia: Wikipedia,
     labels: Labels,
     out: Out,
@@ -64,7 +66,9 @@ def vectors(
     data: Data,
     wikipedia: Wikipedia,
     out: Out,
-    cache: Annotated[Path, typer.Option(help="Where the large encoders' vectors are kept.")] = Path("runs/teachers"),
+    cache: Annotated[Path, typer.Option(help="Where the large encoders' vectors are kept.")] = Path(
+        "runs/teachers"
+    ),
 ) -> None:
     """Distil word vectors from large encoders, which are downloaded, and from the corpus."""
     _need_extra()
@@ -72,7 +76,9 @@ def vectors(
     from truism.neural.training.examples import read_facts
     from truism.neural.training.recipe import read_recipe
 
-    facts = [label.triple for source in read_recipe(recipe, data).sources for label in read_facts(source.path)]
+    facts = [
+        label.triple for source in read_recipe(recipe, data).sources for label in read_facts(source.path)
+    ]
     phrases = {phrase for head, _, tail in facts for phrase in (head, tail)}
     distill(lambda: _articles(wikipedia), phrases, cache).save(out)
 
@@ -91,6 +97,10 @@ def ranker(labels: Labels, out: Out, index: options.Index = None, model: options
 
     miner = Miner(Index.open(index, user_data_path("truism")))
     cases = gather_cases(read_labels(labels), JointModel.load(model or JOINT_MODEL), miner)
+    if not cases:
+        raise TruismError(
+            f"{labels} lists the facts of no noun that is held back; one in six is, so add more nouns"
+        )
     train_ranker(cases, list(cases[0].features)).save(out)
     typer.echo(f"Trained on {len(cases):,} lists of {len({case.noun for case in cases})} nouns: {out}")
 

@@ -57,6 +57,13 @@ class Query:
             ):
                 yield start, " ".join(tokens[start + place] for place in self._slots)
 
+    def sentence(self, filler: str) -> str:
+        """The pattern's words, with a filler's words in their slots."""
+        words = dict(self.words) | dict(
+            zip(self._slots, filler.split(" ", len(self._slots) - 1), strict=True)
+        )
+        return " ".join(words[place] for place in sorted(words))
+
     def anchors(self, shape: Shape) -> Iterator[str]:
         """Give the nouns for which every hit of a learned pattern is a match of this query."""
         learned = shape.text.split()

@@ -1,7 +1,7 @@
 """An index, open for reading."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -68,7 +68,7 @@ class Index:
         """All that was counted for a normalised noun, in one read."""
         return np.frombuffer(self._blobs.blob(noun), ROW)
 
-    def lookup(self, pattern: str, limit: int = 50) -> Lookup:
+    def lookup(self, pattern: str, limit: int = 50, allowed: Callable[[str], bool] = bool) -> Lookup:
         """List the fillers of an anchored pattern, the most frequent on the sources' common scale first."""
         query = Query(pattern)
         tallies = self._tallies(query)
@@ -77,7 +77,8 @@ class Index:
         for source, scale in zip(self.tables.sources, self.scales.tolist(), strict=True):
             weights.update({filler: count * scale for filler, count in tallies[source].items()})
         results = []
-        for filler in sorted(weights, key=lambda filler: (-weights[filler], filler))[:limit]:
+        ranked = sorted(weights, key=lambda filler: (-weights[filler], filler))
+        for filler in islice((each for each in ranked if allowed(query.sentence(each))), limit):
             counts = {source: tally[filler] for source, tally in tallies.items() if filler in tally}
             results.append(Filler(filler, sum(counts.values()), counts))
         return Lookup(pattern, len(weights), truncated, results)

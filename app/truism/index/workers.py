@@ -36,7 +36,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise TruismError("A cluster needs Dask: pip install 'truism[cluster]'") from None
+        raise TruismError("A cluster needs Dask: in Truism's folder, run pip install '.[cluster]'") from None
     try:
         client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -8,6 +8,7 @@ from threading import Lock
 
 from truism.errors import DataError
 from truism.index import Index
+from truism.index.remote import InfiniGram
 from truism.mining.miner import Miner
 
 _CHECK_SECONDS = 1.0
@@ -15,14 +16,16 @@ _CHECK_SECONDS = 1.0
 
 class Corpora:
     def __init__(self, directory: Path | None, data_dir: Path, infini_gram: str | None) -> None:
-        self._directory, self._data_dir, self._infini_gram = directory, data_dir, infini_gram
+        self._directory, self._data_dir = directory, data_dir
+        self._remote = InfiniGram(infini_gram) if infini_gram else None
+        self._remote_version = zlib.crc32((infini_gram or "").encode())
         self._miner: Miner | None = None
         self._next_check = 0.0
         self._lock = Lock()
 
     @property
     def version(self) -> str:
-        return f"{self.miner().index.version}{zlib.crc32((self._infini_gram or '').encode()):x}"
+        return f"{self.miner().index.version}{self._remote_version:x}"
 
     def miner(self) -> Miner:
         with self._lock:
@@ -37,9 +40,4 @@ class Corpora:
             return self._miner
 
     def _open(self) -> Miner:
-        index = Index.open(self._directory, self._data_dir)
-        if not self._infini_gram:
-            return Miner(index)
-        from truism.index.remote import InfiniGram
-
-        return Miner(index, remote=InfiniGram(self._infini_gram))
+        return Miner(Index.open(self._directory, self._data_dir), remote=self._remote)

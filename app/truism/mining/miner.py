@@ -127,7 +127,7 @@ class Miner:
         ]
         return list(places), np.sort(np.concatenate([hits, np.array(rows, ROW)]))
 
-    def explain(self, noun: str, relation: str, filler: str, min_support: int = 2) -> Explanation:
+    def explain(self, noun: str, relation: str, filler: str) -> Explanation:
         tuples, chain = self.tuples(noun, relation), self._kinds[MINED[relation]].chain
         rows = [row for row, text in enumerate(tuples.texts) if text == filler]  # one, or none
         counts = tuples.by_pattern[rows].sum(axis=0)
@@ -141,12 +141,13 @@ class Miner:
             filler,
             markov=float(tuples.markov[rows[0]]) if support else None,
             verdict=max((node for node in nodes if node.kind == "relation"), key=lambda node: node.mass).id,
-            accepted=bool(tuples.accepted(min_support)[rows].any()),
+            accepted=bool(tuples.accepted()[rows].any()),
             support=support,
             evidence=evidence,
             nodes=nodes,
             edges=edges,
             examples=self.index.examples(noun, filler, relation=relation),
+            unavailable=tuples.unavailable,
         )
 
 

@@ -22,7 +22,9 @@ def beam_search(step: Step, state: State, width: int) -> list[dict[Words, float]
         log_probs, state = step(state, torch.tensor([words[-1] if words else END for _, words, _ in live]))
         best = log_probs[:, 1:].topk(min(_BRANCHES if length else width, log_probs.shape[1] - 1))
         options: list[list[tuple[float, int, Words]]] = [[] for _ in finished]
-        columns = zip(live, log_probs[:, END].tolist(), best.values.tolist(), (best.indices + 1).tolist(), strict=True)
+        columns = zip(
+            live, log_probs[:, END].tolist(), best.values.tolist(), (best.indices + 1).tolist(), strict=True
+        )
         for row, ((query, words, so_far), ending, values, choices) in enumerate(columns):
             if words:
                 finished[query][words] = so_far + ending

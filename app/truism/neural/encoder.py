@@ -36,7 +36,9 @@ class Embedding(nn.Module):
     def forward(self, rows: Tensor, *, may_forget: bool = False) -> Tensor:
         slots = self.slots[rows]
         corrections = self.corrections.index_select(0, slots) * (slots > 0)[:, None]
-        embedded: Tensor = self.vectors[rows] + self.widen(self.forget(corrections) if may_forget else corrections)
+        embedded: Tensor = self.vectors[rows] + self.widen(
+            self.forget(corrections) if may_forget else corrections
+        )
         return embedded
 
 
@@ -58,7 +60,9 @@ class Encoder(nn.Module):
         reading = self.read(torch.cat([before, words, after], dim=1)).float()
         states = words + reading[:, 1:]
         attention = torch.full(mask.shape, -torch.inf).masked_scatter(mask, reading[:, 0]).softmax(1)[mask]
-        pooled = states.new_zeros(len(rows), states.shape[1]).index_add(0, phrase, states * attention[:, None])
+        pooled = states.new_zeros(len(rows), states.shape[1]).index_add(
+            0, phrase, states * attention[:, None]
+        )
 
         kept = mask[:, :REMEMBERED_WORDS]
         keys = self.remember(states[place < REMEMBERED_WORDS])

@@ -8,13 +8,16 @@ from itertools import islice
 from truism.neural.model import JointModel, Prompt
 from truism.neural.network import HEAD_SIDE, TAIL_SIDE
 from truism.results import Generated
+from truism.text.phrases import normalize
 from truism.text.redundancy import Answers
-from truism.text.relations import POSITIVE_TWIN, Triple
+from truism.text.relations import POSITIVE_TWIN, RELATIONS, Triple
 
 _SCORE_WEIGHT = 2.0  # of the completion head's log-probability, beside the decoder's
 _SUITED_SHARE = 0.03
 _FEW = 3
-_DANGLING = frozenset({"and", "or", "of", "to", "for", "with", "from", "at", "by", "than", "that", "your", "very"})
+_DANGLING = frozenset(
+    {"and", "or", "of", "to", "for", "with", "from", "at", "by", "than", "that", "your", "very"}
+)
 
 
 def generate(
@@ -27,11 +30,18 @@ def generate(
     wants_tail: bool,
 ) -> list[Generated]:
     """The best `k` that are wanted. With no relation, those that suit the phrase share `k` between them."""
+    any_relation = relation is None
 
     def best(relation: str, count: int) -> list[Generated]:
         answers = Answers(phrase)
-        proposals = _proposals(model, phrase, relation, 15 + count, wants_tail)
-        kept = (each for each in proposals if wanted(each) and answers.admit(each.tail if wants_tail else each.head))
+        roles = RELATIONS[relation]
+        given = normalize(phrase, roles.head if wants_tail else roles.tail) if any_relation else phrase
+        proposals = _proposals(model, given, relation, 15 + count, wants_tail)
+        kept = (
+            each
+            for each in proposals
+            if wanted(each) and answers.admit(each.tail if wants_tail else each.head)
+        )
         return list(islice(kept, count))
 
     if relation:
@@ -41,7 +51,9 @@ def generate(
     return [each for found in lists for each in found if each in chosen]
 
 
-def _proposals(model: JointModel, phrase: str, relation: str, width: int, wants_tail: bool) -> Iterator[Generated]:
+def _proposals(
+    model: JointModel, phrase: str, relation: str, width: int, wants_tail: bool
+) -> Iterator[Generated]:
     """At most `width` from each voice, best first. `log_prob` is that of the voices' even mixture."""
     side = (HEAD_SIDE if wants_tail else TAIL_SIDE)[relation]
     prompts = [Prompt(side, voice) for voice in model.voices_by_relation[relation]]
@@ -50,10 +62,14 @@ def _proposals(model: JointModel, phrase: str, relation: str, width: int, wants_
         for answer, log_prob in phrases.items():
             if answer.split()[-1] not in _DANGLING:
                 chances[answer] += math.exp(log_prob) / len(prompts)
-    triples = [Triple(phrase, relation, each) if wants_tail else Triple(each, relation, phrase) for each in chances]
+    triples = [
+        Triple(phrase, relation, each) if wants_tail else Triple(each, relation, phrase) for each in chances
+    ]
     scored = zip(chances, triples, map(math.log, chances.values()), model.score(triples), strict=True)
     for answer, triple, log_prob, score in sorted(scored, key=lambda each: -_merit(*each[2:])):
-        yield Generated(*triple, round(log_prob, 4), score, triple not in model.seen, answer not in model.seen)
+        yield Generated(
+            *triple, round(log_prob, 4), score, triple not in model.seen, answer not in model.seen
+        )
 
 
 def _merit(log_prob: float, score: float) -> float:

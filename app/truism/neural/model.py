@@ -21,9 +21,10 @@ from truism.neural.network import HEAD_SIDE, TAIL_SIDE, Network, Shape
 from truism.neural.novelty import Seen
 from truism.neural.vectors import WordVectors
 from truism.text.phrases import affirm
-from truism.text.relations import Triple
+from truism.text.relations import POSITIVE_TWIN, Triple
 
 WEIGHTS_FILE, VECTORS_FILE = "model.safetensors", "vectors.safetensors"
+PLAUSIBLE = 0.5  # the lowest score that is
 _CHUNK = 1024  # triples scored at once, which bounds memory
 _UNSURE = (0.25, 0.49)  # the range of scores for a triple with an unknown word
 _RECENT_KEYS = 20_000  # the same few thousand tails come back for noun after noun
@@ -39,7 +40,7 @@ class Calibration(NamedTuple):
     offset: float = 0.0
 
     def __call__(self, logits: Tensor) -> Tensor:
-        return (self.slope * logits + self.offset).sigmoid()
+        return self.slope * logits + self.offset
 
 
 class JointModel:
@@ -59,7 +60,9 @@ class JointModel:
     def load(cls, folder: Path) -> Self:
         tensors, facts = storage.load(folder / WEIGHTS_FILE)
         rows, seen = tensors.pop("output_rows"), Seen(tensors.pop("seen").numpy())
-        network = Network(WordVectors.load(folder / VECTORS_FILE), rows, len(facts["voices"]), Shape(**facts["shape"]))
+        network = Network(
+            WordVectors.load(folder / VECTORS_FILE), rows, len(facts["voices"]), Shape(**facts["shape"])
+        )
         network.load_state_dict(storage.expand(tensors), assign=True)
         model = cls(network, facts["voices"], facts["voices_by_relation"], seen)
         model.calibration = Calibration(*facts["calibration"])
@@ -81,16 +84,24 @@ class JointModel:
         storage.save(folder / WEIGHTS_FILE, storage.compress(self.network.state_dict()) | tensors, facts)
 
     def score(self, triples: Sequence[Triple]) -> list[float]:
-        """Each triple's probability. A denial gets what its positive claim leaves."""
-        claims = [affirm(triple) for triple in triples]
-        denied = torch.tensor([denied for _, denied in claims], dtype=torch.float)
-        scores = (denied - self.calibration(self.logits([claim for claim, _ in claims]))).abs()
+        """Each triple's probability."""
+        scores = self.log_odds(triples).sigmoid()
         known = torch.tensor([self.knows(triple) for triple in triples], dtype=torch.bool)
         rounded: list[float] = scores.where(known, scores.clamp(*_UNSURE)).double().round(decimals=4).tolist()
         return rounded
 
     def knows(self, triple: Triple) -> bool:
-        return self.vectors.knows(triple.head) and self.vectors.knows(triple.tail)
+        head, relation, tail = triple
+        return self.knows_relation(relation) and self.vectors.knows(head) and self.vectors.knows(tail)
+
+    def knows_relation(self, relation: str) -> bool:
+        return bool(self.voices_by_relation[POSITIVE_TWIN.get(relation, relation)])
+
+    def log_odds(self, triples: Sequence[Triple]) -> Tensor:
+        """A denial gets what its positive claim leaves."""
+        claims = [affirm(triple) for triple in triples]
+        signs = torch.tensor([-1 if denied else 1 for _, denied in claims])
+        return signs * self.calibration(self.logits([claim for claim, _ in claims]))
 
     def logits(self, claims: Sequence[Triple]) -> Tensor:
         """The completion head's raw output. Each distinct side of a chunk's triples is encoded once."""
@@ -98,7 +109,10 @@ class JointModel:
         for start in range(0, len(claims), _CHUNK):
             rows: dict[tuple[str, int], int] = {}
             pairs = [
-                [rows.setdefault(side, len(rows)) for side in ((head, HEAD_SIDE[name]), (tail, TAIL_SIDE[name]))]
+                [
+                    rows.setdefault(side, len(rows))
+                    for side in ((head, HEAD_SIDE[name]), (tail, TAIL_SIDE[name]))
+                ]
                 for head, name, tail in claims[start : start + _CHUNK]
             ]
             heads, tails = self._recalled_keys(list(rows))[torch.tensor(pairs).T]
@@ -142,7 +156,9 @@ class JointModel:
         with self._lock:
             keys = {each: key for each in wanted if (key := self._recent_keys.get(each)) is not None}
         if missing := [each for each in wanted if each not in keys]:
-            fresh = dict(zip(missing, map(np.copy, self.keys(*zip(*missing, strict=True)).numpy()), strict=True))
+            fresh = dict(
+                zip(missing, map(np.copy, self.keys(*zip(*missing, strict=True)).numpy()), strict=True)
+            )
             keys |= fresh
             with self._lock:
                 self._recent_keys.update(fresh)

@@ -36,7 +36,9 @@ class Block(nn.Module):
 
     def forward(self, phrases: Tensor, sides: Tensor) -> Tensor:
         hidden = self.up(phrases)
-        changed: Tensor = phrases + self.down(hidden * (1 + self.gains.to(hidden.dtype).index_select(0, sides)))
+        changed: Tensor = phrases + self.down(
+            hidden * (1 + self.gains.to(hidden.dtype).index_select(0, sides))
+        )
         return changed
 
 
@@ -52,11 +54,15 @@ class Relater(nn.Module):
     def cues(self, phrases: Tensor, sides: Tensor) -> Tensor:
         read, is_head = self.read(phrases) + phrases, sides % 2 == 0
         order = torch.cat([is_head.nonzero(), (~is_head).nonzero()])[:, 0]
-        return torch.cat([self.as_head(read[is_head]), self.as_tail(read[~is_head])]).index_select(0, order.argsort())
+        return torch.cat([self.as_head(read[is_head]), self.as_tail(read[~is_head])]).index_select(
+            0, order.argsort()
+        )
 
     def forward(self, heads: Tensor, tails: Tensor) -> Tensor:
         (head_terms, head_factors), (tail_terms, tail_factors) = heads.chunk(2, -1), tails.chunk(2, -1)
-        log_probs: Tensor = self.choose(head_terms + tail_terms + head_factors * tail_factors).float().log_softmax(-1)
+        log_probs: Tensor = (
+            self.choose(head_terms + tail_terms + head_factors * tail_factors).float().log_softmax(-1)
+        )
         return log_probs
 
 
@@ -79,7 +85,9 @@ class Network(nn.Module):
         self.trust = nn.Parameter(torch.full((len(RELATIONS),), 0.7))  # in the relater
         self.offsets = nn.Parameter(torch.zeros(len(RELATIONS)))
         # Which sides of which relations a phrase is talked of under.
-        self.suit = nn.Sequential(nn.Linear(width, shape.narrow), nn.GELU(), nn.Linear(shape.narrow, len(self.sides)))
+        self.suit = nn.Sequential(
+            nn.Linear(width, shape.narrow), nn.GELU(), nn.Linear(shape.narrow, len(self.sides))
+        )
         self.decoder = Decoder(width, shape.narrow, len(output_rows), voices)
 
     def query(self, phrases: Tensor, sides: Tensor) -> Tensor:
@@ -96,7 +104,10 @@ class Network(nn.Module):
     def complete(self, head_keys: Tensor, sides: Tensor, tail_keys: Tensor) -> tuple[Tensor, Tensor]:
         """The logit that each triple is true, and the log-probability of its relation given its phrases."""
         width, relations = [self.to_key.out_features], sides // 2
-        (heads, head_cues), (tails, tail_cues) = head_keys.tensor_split(width, 1), tail_keys.tensor_split(width, 1)
+        (heads, head_cues), (tails, tail_cues) = (
+            head_keys.tensor_split(width, 1),
+            tail_keys.tensor_split(width, 1),
+        )
         product = heads * tails
         fit = self.relater(head_cues, tail_cues).gather(1, relations[:, None])[:, 0]
         logits = self.judge(product)[:, 0].float() + product.float().mean(-1) + self.offsets[relations]

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import torch
 from torch import Tensor
 
-from truism.neural.model import JointModel
+from truism.neural.model import PLAUSIBLE, JointModel
 from truism.neural.network import HEAD_SIDE, TAIL_SIDE
 from truism.results import Match
 from truism.text.lexicon import look_up
@@ -26,9 +26,9 @@ class ReverseIndex:
         self._probabilities = lru_cache(_RECENT_LISTS)(self._compute_probabilities)
 
     def matches(self, wanted: list[tuple[str, str]]) -> Iterator[Match]:
-        """The nouns of which each (relation, tail) is plausible. A score is that of all being true at once."""
+        """The nouns of which each (relation, tail) is plausible. A score is that of all at once."""
         probabilities = torch.stack([self._probabilities(*claim) for claim in wanted])
-        scores = probabilities.prod(0) * (probabilities >= 0.5).all(0)
+        scores = probabilities.prod(0) * (probabilities >= PLAUSIBLE).all(0)
         answers = Answers(*(tail for _, tail in wanted))
         for row in scores.argsort(descending=True, stable=True)[: scores.count_nonzero()].tolist():
             if answers.admit(self.nouns[row]):
@@ -47,9 +47,11 @@ class ReverseIndex:
         key = self._model.keys([claim.tail], [TAIL_SIDE[claim.relation]])
         sides = torch.full((len(self.nouns),), HEAD_SIDE[claim.relation])
         logits, _ = self._model.network.complete(self._noun_keys(claim.relation), sides, key)
-        return torch.abs(float(denied) - self._model.calibration(logits))
+        return (self._model.calibration(logits) * (-1 if denied else 1)).sigmoid()
 
 
 def _is_common_noun(text: str) -> bool:
     word = look_up(text)
-    return bool(word and len(text) > 2 and word.noun >= 0.5 and word.capitalized < 0.6 and word.singular == text)
+    return bool(
+        word and len(text) > 2 and word.noun >= 0.5 and word.capitalized < 0.6 and word.singular == text
+    )

@@ -64,8 +64,7 @@ class WordVectors:
         return torch.from_numpy(np.array([rows + [PAD] * (width - len(rows)) for rows in tokens]))
 
     def _knows(self, phrase: str) -> bool:
-        """Whether each word has a vector. Beside other words, any number passes."""
-        return UNKNOWN not in self.tokenize(re.sub(r"\b\d{2,}\w{0,2}\b", "", phrase))
+        return UNKNOWN not in self.tokenize(phrase)
 
     def _word_rows(self, word: str) -> list[int]:
         if word.isdecimal() and len(word) < 3 and int(word) < len(_NUMBERS):

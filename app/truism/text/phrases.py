@@ -11,7 +11,10 @@ from truism.text.spelling import respell
 ARTICLES = frozenset({"a", "an", "the"})
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
-_NEGATION = re.compile(r"(?:(?:be|is|are|do|does|can) )?(?:not|never|no|cannot|can't|[a-z]+n't) (?!longer)")
+_NEGATION = re.compile(r"(?:(?:be|is|are|do|does|can) )?(?:not|never|no longer|no|cannot|can't|[a-z]+n't) ")
+_BEFORE_QUALITY = frozenset(
+    {"not", "never", "very", "really", "quite", "so", "too", "often", "usually", "always"}
+)
 
 
 def split_words(text: str) -> list[str]:
@@ -31,8 +34,8 @@ def normalize(text: str, role: Role = Role.THING) -> str:
     ('flower', 'ground beef', 'swimming pool')
     >>> normalize("playing on the ice"), normalize("to lay eggs", Role.ACTION)
     ('play on ice', 'lay egg')
-    >>> normalize("boring", Role.QUALITY), normalize("cooking", Role.ACTION)
-    ('boring', 'cook')
+    >>> normalize("not relaxing", Role.QUALITY), normalize("cooking", Role.ACTION)
+    ('not relaxing', 'cook')
     """
     typed = [word for spelling in split_words(text) for word in respell(spelling)]
     # A last "a" is a name, as in "vitamin a".
@@ -63,7 +66,7 @@ def affirm(triple: Triple) -> tuple[Triple, bool]:
 def _base_form(words: list[str], place: int, role: Role) -> str:
     text = words[place]
     word = look_up(text)
-    if word is None or (role is Role.QUALITY and place == 0):
+    if word is None or (role is Role.QUALITY and _BEFORE_QUALITY.issuperset(words[:place])):
         return text
     following = words[place + 1 : place + 2]
     leads_action = role is Role.ACTION and place == 0

@@ -81,7 +81,7 @@ def parse_relation(text: str, choices: Collection[str] = RELATIONS) -> str:
     if text in choices:
         return text
     by_letters = {_letters(name): name for name in choices}
-    if name := by_letters.get(_letters(text)):
+    if name := by_letters.get(_letters(text := str(text))):
         return name
     [nearest] = difflib.get_close_matches(_letters(text)[:40], by_letters, n=1, cutoff=0)
     raise InputError(

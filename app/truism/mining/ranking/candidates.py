@@ -22,7 +22,7 @@ class Candidates:
     tuples: Tuples
     texts: list[str]
     rows: list[int]  # of `tuples`; -1 where the corpora never joined the two words
-    logits: Floats  # of the completion head
+    log_odds: Floats  # of the completion head
     log_probs: Floats  # of the decoder, a column for each of VOICES
 
 
@@ -33,7 +33,9 @@ class Proposer:
     def __init__(self, model: JointModel) -> None:
         self._model = model
         self._columns = {word: column for column, word in enumerate(model.output_words)}
-        self._adjectives = torch.tensor([column for word, column in self._columns.items() if is_adjective(word)])
+        self._adjectives = torch.tensor(
+            [column for word, column in self._columns.items() if is_adjective(word)], dtype=torch.long
+        )
 
     def candidates(self, tuples: Tuples) -> Candidates:
         noun, relation = tuples.noun, tuples.relation
@@ -60,7 +62,7 @@ class Proposer:
             tuples,
             texts,
             [rows.get(text, -1) for text in texts],
-            self._model.logits([Triple(noun, relation, text) for text in texts]).double().numpy(),
+            self._model.log_odds([Triple(noun, relation, text) for text in texts]).double().numpy(),
             np.maximum(np.array(log_probs, float).T, _UNWRITABLE),
         )
 

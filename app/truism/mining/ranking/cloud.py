@@ -11,7 +11,7 @@ from truism.mining.ranking.candidates import Proposer
 from truism.mining.ranking.features import Describer
 from truism.mining.ranking.ranker import Ranker
 from truism.mining.tuples import Tuples
-from truism.neural.model import JointModel
+from truism.neural.model import PLAUSIBLE, JointModel
 from truism.results import Method, Property
 from truism.text.adjectives import describes_nothing, facet
 from truism.text.redundancy import Answers
@@ -39,13 +39,20 @@ class Cloud:
     def properties(
         self, tuples: Tuples, method: Method, min_support: int, allowed: Callable[[Triple], bool]
     ) -> Iterator[Property]:
-        ranking = self._fused(tuples, min_support) if method == "fused" else _mined(tuples, method, min_support)
+        ranking = (
+            self._fused(tuples, min_support) if method == "fused" else _mined(tuples, method, min_support)
+        )
         answers = Answers(tuples.noun)
         while chunk := list(islice(ranking, _SCORED_AT_ONCE)):
             triples = [Triple(tuples.noun, tuples.relation, each.text) for each in chunk]
             for each, triple, score in zip(chunk, triples, self._model.score(triples), strict=True):
-                plausible = score >= 0.5 or method != "fused"
-                if plausible and allowed(triple) and answers.admit(each.text, may_contradict=score >= _VARIES):
+                plausible = score >= PLAUSIBLE or method != "fused"
+                # Admitting first keeps out the synonyms of a word that is not allowed.
+                if (
+                    plausible
+                    and answers.admit(each.text, may_contradict=score >= _VARIES)
+                    and allowed(triple)
+                ):
                     yield _property(each, score, tuples)
 
     def _fused(self, tuples: Tuples, min_support: int) -> Iterator[Ranked]:
@@ -53,9 +60,13 @@ class Cloud:
         if not self._model.vectors.knows(tuples.noun):
             return
         candidates = self._proposer.candidates(tuples)
+        if not candidates.texts:
+            return
         weights = self._ranker.weights(self._describer.describe(candidates))
         lowest = _LOWEST_SHARE * max(weights)
-        for each in sorted(map(Ranked, candidates.texts, weights, candidates.rows), key=lambda each: -each.weight):
+        for each in sorted(
+            map(Ranked, candidates.texts, weights, candidates.rows), key=lambda each: -each.weight
+        ):
             support = tuples.support[each.row] if each.row >= 0 else 0
             if each.weight >= lowest and (min_support <= DEFAULT_SUPPORT or support >= min_support):
                 yield each

@@ -1,7 +1,7 @@
 """Describe each candidate to the ranker.
 
-Corpus features are shares and ratios, which settle as a corpus grows, never counts. Nothing names a pattern or
-a source either, so that one ranker serves any index.
+Corpus features are shares and ratios, which settle as a corpus grows, never counts. Nothing names a pattern
+or a source either, so that one ranker serves any index.
 """
 
 from functools import lru_cache
@@ -29,7 +29,9 @@ class Describer:
         # A miner of its own, so that no neighbour is sent to a remote source.
         self._model, self._miner = model, Miner(index)
         frequencies = index.nouns()
-        self.nouns = sorted(frequencies.keys() & model.vectors.words, key=lambda noun: (-frequencies[noun], noun))
+        self.nouns = sorted(
+            frequencies.keys() & model.vectors.words, key=lambda noun: (-frequencies[noun], noun)
+        )
         self._pool = self.nouns[:_NEIGHBOUR_POOL]
         self._pool_vectors = self._vectors(self._pool)
         self._lifts = lru_cache(2000)(self._compute_lifts)
@@ -42,7 +44,7 @@ class Describer:
         return {
             "model": np.column_stack(
                 [
-                    candidates.logits.clip(-8, 8),
+                    candidates.log_odds.clip(-8, 8),
                     candidates.log_probs,
                     candidates.log_probs - candidates.log_probs.max(axis=0),
                     (vectors[1:] @ vectors[0]).numpy(),
@@ -70,7 +72,9 @@ class Describer:
 
     def _vectors(self, phrases: list[str]) -> torch.Tensor:
         """Each phrase by its last word."""
-        rows = torch.tensor([self._model.vectors.tokenize(phrase)[-1] for phrase in phrases], dtype=torch.long)
+        rows = torch.tensor(
+            [self._model.vectors.tokenize(phrase)[-1] for phrase in phrases], dtype=torch.long
+        )
         return normalize(self._model.vectors[rows])
 
 
@@ -86,7 +90,9 @@ def corpus_features(tuples: Tuples, rows: list[int]) -> Floats:
     by_pattern = tuples.by_pattern[found]
     reliability = np.array([pattern.reliability.get(tuples.relation, 0) for pattern in tuples.patterns])
     # Y before X ("red rose") is often a name or a kind; Y after X ("roses are red") is a claim.
-    claims = np.array([not pattern.shape.text.endswith("Y X") for pattern in tuples.patterns]) & (reliability > 0)
+    claims = np.array([not pattern.shape.text.endswith("Y X") for pattern in tuples.patterns]) & (
+        reliability > 0
+    )
     hits = tuples.by_pattern.sum(axis=0)
     shares = by_pattern / (hits + 1)
     columns = [
@@ -97,7 +103,10 @@ def corpus_features(tuples: Tuples, rows: list[int]) -> Floats:
         np.sqrt(shares @ reliability / (reliability @ (hits > 0) + 1e-9)),
         *(np.sqrt(by_pattern @ kind / (hits @ kind + 1)) for kind in (claims, ~claims)),
         *(_lift(each, found) for each in (tuples.matched, tuples.own, tuples.near)),
-        *(np.sqrt((each.pair[found] / (each.noun + 1)).max(axis=1, initial=0)) for each in (tuples.own, tuples.near)),
+        *(
+            np.sqrt((each.pair[found] / (each.noun + 1)).max(axis=1, initial=0))
+            for each in (tuples.own, tuples.near)
+        ),
     ]
     features = np.zeros((len(rows), len(columns)))
     features[np.array(rows) >= 0] = np.column_stack(columns)

@@ -32,7 +32,13 @@ class Case(NamedTuple):
 def gather_cases(labels: Iterable[Label], model: JointModel, miner: Miner) -> list[Case]:
     lists: dict[tuple[str, str], list[str]] = defaultdict(list)
     for (noun, relation, tail), true, _, rank in labels:
-        if true and rank is not None and relation in MINED and is_held_back(noun) and model.vectors.knows(noun):
+        if (
+            true
+            and rank is not None
+            and relation in MINED
+            and is_held_back(noun)
+            and model.vectors.knows(noun)
+        ):
             lists[noun, relation].append(tail)
     proposer, describer = Proposer(model), Describer(model, miner.index)
     found = {question: proposer.candidates(miner.tuples(*question)) for question in lists}
@@ -53,7 +59,9 @@ def train_ranker(cases: list[Case], groups: list[str]) -> Ranker:
     for _ in range(_STEPS):
         batch = torch.randint(len(inputs), (8192,))
         optimizer.zero_grad()
-        torch.autograd.backward(binary_cross_entropy_with_logits(ranker(inputs[batch]), targets[batch], weights[batch]))
+        torch.autograd.backward(
+            binary_cross_entropy_with_logits(ranker(inputs[batch]), targets[batch], weights[batch])
+        )
         optimizer.step()
         schedule.step()
     return ranker.requires_grad_(False)
@@ -62,5 +70,6 @@ def train_ranker(cases: list[Case], groups: list[str]) -> Ranker:
 def _target(text: str, wanted: list[str]) -> float:
     """What people name first counts most, and another word for it counts half."""
     return max(
-        (1 if text == word else 0.5 * (text in synonyms(word))) * 0.95**rank for rank, word in enumerate(wanted)
+        (1 if text == word else 0.5 * (text in synonyms(word))) * 0.95**rank
+        for rank, word in enumerate(wanted)
     )

@@ -29,7 +29,9 @@ class Table:
     """All examples, with each distinct phrase tokenized once."""
 
     def __init__(self, examples: list[Example], vectors: WordVectors) -> None:
-        self.phrases = sorted({phrase for each in examples for phrase in (each.triple.head, each.triple.tail)})
+        self.phrases = sorted(
+            {phrase for each in examples for phrase in (each.triple.head, each.triple.tail)}
+        )
         self.voices = sorted({each.voice for each in examples if each.voice})
         self.rows = vectors.pad(self.phrases)
         number = {phrase: place for place, phrase in enumerate(self.phrases)}
@@ -40,7 +42,7 @@ class Table:
         ]
         self.all = Batch(*map(torch.tensor, zip(*columns, strict=True)))
         self.shares = torch.tensor([each.share for each in examples])
-        self._true_keys = self._keys(*self.all[:3])[self.all.true].unique()
+        self._true_keys: Tensor = torch.unique(self._keys(*self.all[:3])[self.all.true])
 
         spoken = self.all.emphasis > 0
         self.output_rows, self.output_counts = _vocabulary(
@@ -64,7 +66,9 @@ class Table:
         """The voices that have said enough under each relation to be imitated."""
         spoken = self.all.emphasis > 0
         said = Counter(zip(self.all.sides[spoken].tolist(), self.all.voices[spoken].tolist(), strict=True))
-        counts = {name: [said[side, voice] for voice in range(len(self.voices))] for name, side in HEAD_SIDE.items()}
+        counts = {
+            name: [said[side, voice] for voice in range(len(self.voices))] for name, side in HEAD_SIDE.items()
+        }
         return {
             name: [voice for voice, count in zip(self.voices, row, strict=True) if count > max(row) / 20]
             for name, row in counts.items()
@@ -76,7 +80,7 @@ class Table:
 
 def _vocabulary(spoken_rows: Tensor) -> tuple[Tensor, Tensor]:
     """The decoder's words, commonest first after the end mark, and their counts."""
-    rows, counts = spoken_rows[spoken_rows > UNKNOWN].unique(return_counts=True)
+    rows, counts = torch.unique(spoken_rows[spoken_rows > UNKNOWN], return_counts=True)
     order = counts.argsort(descending=True, stable=True)[: max(_FEWEST_WORDS, int((counts >= 2).sum()))]
     return torch.cat([torch.tensor([PAD]), rows[order]]), torch.cat([counts.max()[None], counts[order]])
 

@@ -16,9 +16,7 @@ from truism.text.lexicon import Word, entries, look_up
 WIDTH = 512
 
 
-def distill(
-    documents: Callable[[], Iterable[Document]], phrases: Iterable[str], cache: Path
-) -> WordVectors:
+def distill(documents: Callable[[], Iterable[Document]], phrases: Iterable[str], cache: Path) -> WordVectors:
     """Give a vector to every common word, and to each word of the training `phrases`."""
     words = choose_words({document.title.lower() for document in documents()}, phrases)
     views = [teacher_vectors(name, words, cache) for name in TEACHERS]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from truism.corpus.labels import is_held_back, read_labels
 from truism.corpus.triples import Label, read_triples
+from truism.errors import DataError
 from truism.neural.training.recipe import Recipe, Source
 from truism.text.adjectives import opposites, synonyms
 from truism.text.phrases import affirm
@@ -53,6 +54,8 @@ def gather(recipe: Recipe) -> Dataset:
                 # Never drawn, but still known, or a swap would teach that a dog is no animal.
                 examples.append(Example(label.triple, label.true, share=0, weight=0))
     stated = {example.triple for example in examples if example.true and example.share}
+    if not any(example.emphasis for example in examples):
+        raise DataError("there is nothing to generate from: a source with a voice must hold a true triple")
     judged = {example.triple for example in examples}
     new = {each.triple: each for each in derived if each.triple not in judged}
     examples += [each for each in new.values() if _pair(each.triple) not in excluded]
@@ -64,7 +67,9 @@ def _pair(triple: Triple) -> frozenset[str]:
 
 
 def _is_wanted(label: Label, source: Source) -> bool:
-    return bool(label.triple.head and label.triple.tail) and not (label.true and label.triple.relation in source.distrust)
+    return bool(label.triple.head and label.triple.tail) and not (
+        label.true and label.triple.relation in source.distrust
+    )
 
 
 def _stated(label: Label, source: Source) -> Iterator[Example]:
@@ -85,7 +90,9 @@ def _derived(label: Label, source: Source) -> Iterator[Example]:
     if relation == "HasProperty":
         for words, true, share in ((opposites(tail), False, 0.8), (synonyms(tail) - {tail}, True, 0.3)):
             for word in sorted(words):
-                yield Example(Triple(head, relation, word), true, source.share * share / len(words), source.weight)
+                yield Example(
+                    Triple(head, relation, word), true, source.share * share / len(words), source.weight
+                )
     elif relation in _ONE_WAY:
         share = 0.4 if relation == "IsA" else 0.15
         yield Example(Triple(tail, relation, head), False, source.share * share, source.weight)

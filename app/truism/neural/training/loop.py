@@ -29,7 +29,9 @@ def train(recipe: Recipe, dataset: Dataset, vectors: WordVectors, out: Path) -> 
     table = Table(dataset.examples, vectors)
     network = Network(vectors, table.output_rows, len(table.voices), recipe.shape)
     network.decoder.bias.data = (table.output_counts / table.output_counts.sum()).log()
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=recipe.weight_decay, betas=(0.9, 0.98), fused=True)
+    optimizer = torch.optim.AdamW(
+        network.parameters(), weight_decay=recipe.weight_decay, betas=(0.9, 0.98), fused=True
+    )
     run = hashlib.sha256(repr((recipe, dataset.examples)).encode()).hexdigest()
 
     for epoch in range(_resume(out / _CHECKPOINT, run, network, optimizer), recipe.epochs):
@@ -64,7 +66,9 @@ def _train_epoch(
     _console.print(f"{title}: " + ", ".join(f"{name} {loss:.3f}" for name, loss in totals.items()))
 
 
-def _checkpoint(path: Path, run: str, epochs: int, network: Network, optimizer: torch.optim.Optimizer) -> None:
+def _checkpoint(
+    path: Path, run: str, epochs: int, network: Network, optimizer: torch.optim.Optimizer
+) -> None:
     moments = {
         f"{name}/{key}": moment
         for name, parameter in network.named_parameters()

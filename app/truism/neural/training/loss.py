@@ -23,7 +23,7 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
     heads, tails = (torch.cat([phrases, phrases[:copied]]) for phrases in (batch.heads, batch.tails))
     sides = torch.cat([batch.sides, batch.sides[size - copied :]])
 
-    phrases, places = torch.cat([heads, tails]).unique(return_inverse=True)
+    phrases, places = torch.unique(torch.cat([heads, tails]), return_inverse=True)
     encoded = network.encoder(table.rows[phrases], network.embedding).take(places)
     both_sides = torch.cat([sides, sides + 1])
     queries = network.query(encoded.phrases, both_sides)
@@ -43,14 +43,19 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
     speakers, examples = torch.cat([forward, backward + len(heads)]), torch.cat([forward, backward])
     targets = table.targets[torch.cat([tails[forward], heads[backward]])]
     generation = _generation_loss(
-        network, table, queries.index_select(0, speakers), batch.voices[examples], encoded.take(speakers), targets
+        network,
+        table,
+        queries.index_select(0, speakers),
+        batch.voices[examples],
+        encoded.take(speakers),
+        targets,
     )
 
     spoken = torch.cat([forward, forward + len(heads)])
     suited = network.suit(encoded.phrases.detach()[spoken])
     doubt = -torch.log1p(-min(recipe.swap_certainty, 0.9999) * swapped.sigmoid())
     doubt = doubt * torch.where((i >= size) & (i == j), recipe.misplaced_weight, 1.0)
-    contrast = _contrast_loss(*queries.chunk(2), swappable, true)
+    contrast = _contrast_loss(queries, swappable, true)
     return {
         "completion": binary_cross_entropy_with_logits(stated, batch.true.float(), batch.weights),
         "swaps": recipe.swap_weight * doubt.sum() / (2 * _SWAPS * size),
@@ -62,7 +67,7 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
 
 
 def _swaps(swappable: Tensor, true: Tensor, size: int) -> tuple[Tensor, Tensor]:
-    """Draw pairs of a head and a tail: each true triple with either side swapped, and the misplaced copies."""
+    """Draw pairs of head and tail: each true triple with either side swapped, and the misplaced copies."""
     count = min(_SWAPS, len(swappable))
     wrong_tails, wrong_heads = (
         (torch.rand(allowed.shape) * allowed).topk(count).indices.flatten()
@@ -74,10 +79,13 @@ def _swaps(swappable: Tensor, true: Tensor, size: int) -> tuple[Tensor, Tensor]:
     return heads[allowed], tails[allowed]
 
 
-def _contrast_loss(heads: Tensor, tails: Tensor, swappable: Tensor, true: Tensor) -> Tensor:
+def _contrast_loss(queries: Tensor, swappable: Tensor, true: Tensor) -> Tensor:
+    heads, tails = queries.chunk(2)
     rivals = swappable | torch.eye(len(swappable), dtype=torch.bool)
     similarity = (heads @ tails.T).float().masked_fill(~rivals, -torch.inf) / heads.shape[1] ** 0.5
-    by_tail, by_head = (cross_entropy(each[true], true, reduction="sum") for each in (similarity, similarity.T))
+    by_tail, by_head = (
+        cross_entropy(each[true], true, reduction="sum") for each in (similarity, similarity.T)
+    )
     return (by_tail + by_head) / 2
 
 

@@ -5,8 +5,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
+from truism.corpus.triples import read_triples
 from truism.errors import DataError
 from truism.neural.network import Shape
+
+_FEWEST_STEPS = 40  # in an epoch
 
 
 class Source(BaseModel):
@@ -54,5 +57,8 @@ def read_recipe(path: Path, data: Path) -> Recipe:
 
 
 def recipe_for(triples: Path) -> Recipe:
-    """Learn from one table, and calibrate on a sixth of its heads."""
-    return Recipe(sources=[Source(path=triples, voice="own", hold_back=True)])
+    """Learn all of one table. A small one is drawn several times an epoch, in small batches."""
+    facts = sum(1 for _ in read_triples(triples))
+    batch = min(max(facts // _FEWEST_STEPS, 16), Recipe.model_fields["batch"].default)
+    source = Source(path=triples, voice="own", share=max(1, _FEWEST_STEPS * batch / facts))
+    return Recipe(sources=[source], batch=batch, learning_rate=1e-3)

@@ -35,7 +35,7 @@ def teacher_vectors(name: str, words: list[str], cache: Path) -> Tensor:
 @torch.no_grad()
 def encode(name: str, texts: list[str]) -> Tensor:
     """Mean-pool each text, in batches of equal length so that nothing is padded."""
-    model = AutoModelForTextEncoding.from_pretrained(name, dtype=torch.float32).eval()  # type: ignore[no-untyped-call]
+    model = AutoModelForTextEncoding.from_pretrained(name, dtype=torch.float32).eval()
     model = quantize_dynamic(model, {torch.nn.Linear: per_channel_dynamic_qconfig})  # type: ignore[no-untyped-call]
     pieces = AutoTokenizer.from_pretrained(name)(texts)["input_ids"]
     lengths = torch.tensor([len(ids) for ids in pieces])

@@ -1,0 +1,73 @@
+"""What the scores mean: fresh contrast pairs, pairs of phrases absent from training, and calibration.
+
+python benchmarks/scoring.py DATA --plot docs/reliability.png
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from truism import Truism
+from truism.corpus.triples import read_triples
+from truism.neural.training.examples import gather
+from truism.neural.training.recipe import read_recipe
+from truism.shipped import MODELS
+
+BINS = 10
+
+
+def scored(engine, labels):
+    scores = [each.score for each in engine.score_batch(label.triple for label in labels)]
+    return np.array(scores), np.array([label.true for label in labels])
+
+
+def reliability(scores, true):
+    """Each bin's mean score, share of true triples and weight, with true and false ones weighing the same."""
+    weights = np.where(true, 0.5 / true.sum(), 0.5 / (~true).sum())
+    bins = np.minimum(scores * BINS, BINS - 1).astype(int)
+    mass = np.bincount(bins, weights, BINS)
+    return *(
+        np.bincount(bins, weights * each, BINS)[mass > 0] / mass[mass > 0] for each in (scores, true)
+    ), mass[mass > 0]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--plot", type=Path, required=True)
+    arguments = parser.parse_args()
+    engine = Truism()
+
+    scores, true = scored(engine, list(read_triples(Path(__file__).with_name("fresh-pairs.tsv"))))
+    in_order, right = (scores[true] > scores[~true]).mean(), ((scores >= 0.5) == true).mean()
+    print(f"{true.sum()} fresh pairs: {in_order:.1%} in order, {right:.1%} of triples on the right side")
+
+    examples = gather(read_recipe(MODELS / "recipes" / "joint.toml", arguments.data)).examples
+    trained = {frozenset(each.triple[::2]) for each in examples if each.share}
+    figure = Figure(figsize=(5.5, 5), layout="constrained")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], ":", color="gray")
+    for path in [
+        arguments.data / "conceptnet/cn100k/test.txt",
+        *sorted(arguments.data.glob("eval/judged-*.tsv")),
+    ]:
+        labels = list(read_triples(path))
+        scores, true = scored(engine, labels)
+        unseen = np.array([frozenset(label.triple[::2]) not in trained for label in labels])
+        said, found, mass = reliability(scores, true)
+        name = "cn100k" if path.stem == "test" else path.stem
+        print(
+            f"{name}: calibration error {mass @ abs(said - found):.3f}; accuracy "
+            f"{((scores >= 0.5) == true)[unseen].mean():.3f} on {unseen.sum()} triples with an unseen pair "
+            f"({true[unseen].sum()} true, of which {(scores[unseen & true] >= 0.5).mean():.3f} accepted)"
+        )
+        axes.plot(said, found, "o-", label=name, markersize=4)
+    axes.set(xlabel="score", ylabel="share of triples that are true", title="Reliability")
+    axes.legend()
+    figure.savefig(arguments.plot, dpi=100)
+
+
+if __name__ == "__main__":
+    main()
