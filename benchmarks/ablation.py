@@ -49,7 +49,8 @@ def main():
 
     for method in ("pmi", "markov", "fused"):
         report(method, Ranker.load(RANKER_FILE), method)
-    cases = gather_cases(read_labels(MODELS / "labels" / "nouns"), model, miner)
+    labels = [label for kind in ("nouns", "named") for label in read_labels(MODELS / "labels" / kind)]
+    cases = gather_cases(labels, model, miner)
     for name, groups in PARTS.items():
         report(name, train_ranker(cases, groups), "fused")
 

@@ -84,7 +84,12 @@ def vectors(
 
 
 @model_app.command()
-def ranker(labels: Labels, out: Out, index: options.Index = None, model: options.Model = None) -> None:
+def ranker(
+    labels: Annotated[list[Path], typer.Option(help="Lists of facts by noun; later ones win.")],
+    out: Out,
+    index: options.Index = None,
+    model: options.Model = None,
+) -> None:
     """Train the ranker of 'truism properties' on the nouns that the joint model has not seen."""
     from platformdirs import user_data_path
 
@@ -96,11 +101,10 @@ def ranker(labels: Labels, out: Out, index: options.Index = None, model: options
     from truism.shipped import JOINT_MODEL
 
     miner = Miner(Index.open(index, user_data_path("truism")))
-    cases = gather_cases(read_labels(labels), JointModel.load(model or JOINT_MODEL), miner)
+    facts = (label for path in labels for label in read_labels(path))
+    cases = gather_cases(facts, JointModel.load(model or JOINT_MODEL), miner)
     if not cases:
-        raise TruismError(
-            f"{labels} lists the facts of no noun that is held back; one in six is, so add more nouns"
-        )
+        raise TruismError("the labels list no noun that is held back; one in six is, so add more nouns")
     train_ranker(cases, list(cases[0].features)).save(out)
     typer.echo(f"Trained on {len(cases):,} lists of {len({case.noun for case in cases})} nouns: {out}")
 

@@ -12,7 +12,9 @@ from truism.text.phrases import normalize
 from truism.text.redundancy import Answers
 from truism.text.relations import POSITIVE_TWIN, RELATIONS, Triple
 
-_SCORE_WEIGHT = 2.0  # of the completion head's log-probability, beside the decoder's
+_SCORE_POWER = 3  # of the completion head's probability, beside the decoder's
+# Our lists name only a noun's main facts, so that voice counts for much where it is sure, and else for little.
+_SHARPENED = {"lists": (6, 2)}
 _SUITED_SHARE = 0.03
 _FEW = 3
 _DANGLING = frozenset(
@@ -58,22 +60,23 @@ def _proposals(
     side = (HEAD_SIDE if wants_tail else TAIL_SIDE)[relation]
     prompts = [Prompt(side, voice) for voice in model.voices_by_relation[relation]]
     chances: dict[str, float] = defaultdict(float)
-    for phrases in model.propose(phrase, prompts, width) if prompts else []:
+    votes: dict[str, float] = defaultdict(float)
+    proposed = model.propose(phrase, prompts, width) if prompts else []
+    for prompt, phrases in zip(prompts, proposed, strict=True):
+        scale, power = _SHARPENED.get(prompt.voice, (1, 1))
         for answer, log_prob in phrases.items():
             if answer.split()[-1] not in _DANGLING:
                 chances[answer] += math.exp(log_prob) / len(prompts)
+                votes[answer] += scale * math.exp(power * log_prob)
     triples = [
         Triple(phrase, relation, each) if wants_tail else Triple(each, relation, phrase) for each in chances
     ]
-    scored = zip(chances, triples, map(math.log, chances.values()), model.score(triples), strict=True)
-    for answer, triple, log_prob, score in sorted(scored, key=lambda each: -_merit(*each[2:])):
+    scored = zip(chances, triples, model.score(triples), strict=True)
+    for answer, triple, score in sorted(scored, key=lambda each: -votes[each[0]] * each[2] ** _SCORE_POWER):
+        log_prob = math.log(chances[answer])
         yield Generated(
             *triple, round(log_prob, 4), score, triple not in model.seen, answer not in model.seen
         )
-
-
-def _merit(log_prob: float, score: float) -> float:
-    return log_prob + _SCORE_WEIGHT * math.log(score + 1e-9)
 
 
 def _suited_relations(model: JointModel, phrase: str, wants_tail: bool) -> list[str]:

@@ -37,10 +37,11 @@ class Prompt(NamedTuple):
 
 class Calibration(NamedTuple):
     slope: float = 1.0
+    fit_slope: float = 0.0  # the relater holds up on new facts better than the rest, and earns more trust
     offset: float = 0.0
 
-    def __call__(self, logits: Tensor) -> Tensor:
-        return self.slope * logits + self.offset
+    def __call__(self, logits: Tensor, fits: Tensor) -> Tensor:
+        return self.slope * logits + self.fit_slope * fits + self.offset
 
 
 class JointModel:
@@ -101,11 +102,11 @@ class JointModel:
         """A denial gets what its positive claim leaves."""
         claims = [affirm(triple) for triple in triples]
         signs = torch.tensor([-1 if denied else 1 for _, denied in claims])
-        return signs * self.calibration(self.logits([claim for claim, _ in claims]))
+        return signs * self.calibration(*self.judge([claim for claim, _ in claims]))
 
-    def logits(self, claims: Sequence[Triple]) -> Tensor:
-        """The completion head's raw output. Each distinct side of a chunk's triples is encoded once."""
-        logits = [torch.empty(0)]
+    def judge(self, claims: Sequence[Triple]) -> Tensor:
+        """A row of logits and one of fits. Each distinct side of a chunk's triples is encoded once."""
+        outputs = [torch.empty(2, 0)]
         for start in range(0, len(claims), _CHUNK):
             rows: dict[tuple[str, int], int] = {}
             pairs = [
@@ -117,8 +118,8 @@ class JointModel:
             ]
             heads, tails = self._recalled_keys(list(rows))[torch.tensor(pairs).T]
             sides = torch.tensor([HEAD_SIDE[name] for _, name, _ in claims[start : start + _CHUNK]])
-            logits.append(self.network.complete(heads, sides, tails)[0])
-        return torch.cat(logits)
+            outputs.append(torch.stack(self.network.complete(heads, sides, tails)))
+        return torch.cat(outputs, dim=1)
 
     def keys(self, phrases: Sequence[str], sides: Sequence[int]) -> Tensor:
         """What the completion head compares: one vector for each phrase on its side of a relation."""

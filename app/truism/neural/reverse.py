@@ -46,8 +46,8 @@ class ReverseIndex:
         claim, denied = affirm(Triple("", relation, tail))
         key = self._model.keys([claim.tail], [TAIL_SIDE[claim.relation]])
         sides = torch.full((len(self.nouns),), HEAD_SIDE[claim.relation])
-        logits, _ = self._model.network.complete(self._noun_keys(claim.relation), sides, key)
-        return (self._model.calibration(logits) * (-1 if denied else 1)).sigmoid()
+        outputs = self._model.network.complete(self._noun_keys(claim.relation), sides, key)
+        return (self._model.calibration(*outputs) * (-1 if denied else 1)).sigmoid()
 
 
 def _is_common_noun(text: str) -> bool:

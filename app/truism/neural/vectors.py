@@ -25,15 +25,21 @@ class WordVectors:
         self.words = words
         self.packed = packed
         self.scale = scale
-        self._rows = {word: row for row, word in enumerate(words)}
+        # People leave hyphens out, as in "tshirt".
+        self._rows = {word.replace("-", ""): row for row, word in enumerate(words) if "-" in word}
+        self._rows |= {word: row for row, word in enumerate(words)}
         self.knows = lru_cache(1 << 16)(self._knows)
 
     @classmethod
     def quantize(cls, words: list[str], vectors: Tensor) -> Self:
         vectors = torch.cat([torch.zeros(2, vectors.shape[1]), vectors / vectors.std()])
         scale = _STEP * vectors.std(0)
-        low, high = (vectors / scale + 8).floor().clamp(0, 15).to(torch.uint8).chunk(2, dim=1)
-        return cls(["<pad>", "<unknown>", *words], low | high << 4, scale)
+        return cls(["<pad>", "<unknown>", *words], _pack(vectors, scale), scale)
+
+    def extend(self, words: list[str], vectors: Tensor) -> Self:
+        return type(self)(
+            self.words + words, torch.cat([self.packed, _pack(vectors, self.scale)]), self.scale
+        )
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -42,6 +48,9 @@ class WordVectors:
 
     def save(self, path: Path) -> None:
         storage.save(path, {"packed": self.packed, "scale": self.scale}, {"words": self.words})
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._rows
 
     def __getitem__(self, rows: Tensor) -> Tensor:
         packed = self.packed[rows]
@@ -74,7 +83,13 @@ class WordVectors:
         spaced = re.sub("'[a-z]{1,2}$", "", word).replace("-", " ")
         if spaced != word:
             return self.tokenize(spaced)
-        # A rare but real word is often two common ones: "pipefish".
-        halves = ((word[:cut], singular(word)[cut:]) for cut in range(3, len(word) - 2) if word in entries())
+        # A rare word is often two common ones: "pipefish". Gibberish splits too easily into short ones.
+        shortest = 3 if word in entries() else 5
+        halves = ((word[:cut], singular(word)[cut:]) for cut in range(shortest, len(word) - shortest + 1))
         known = ([self._rows[half] for half in pair] for pair in halves if self._rows.keys() >= set(pair))
         return min(known, key=max, default=[UNKNOWN])
+
+
+def _pack(vectors: Tensor, scale: Tensor) -> Tensor:
+    low, high = (vectors / scale + 8).floor().clamp(0, 15).to(torch.uint8).chunk(2, dim=1)
+    return low | high << 4

@@ -8,6 +8,7 @@ _FILLERS = frozenset(
     """be very really quite often usually always sometimes normally generally have get your you my his her
     their its it them some something someone thing stuff one of to in on at for with""".split()  # noqa: SIM905
 )
+_ENDINGS = ("y", "ful", "al", "ic", "ish", "like", "ous", "ing")
 
 
 def gist(phrase: str) -> frozenset[str]:
@@ -17,6 +18,16 @@ def gist(phrase: str) -> frozenset[str]:
     """
     stems = (singular(infinitive(word)) if facet(word) == "other" else word for word in phrase.split())
     return frozenset(stems) - _FILLERS
+
+
+def restates(answer: str, noun: str) -> bool:
+    """Whether an answer only says the noun again.
+
+    >>> [restates(*pair) for pair in (("hopeful", "hope"), ("make kettle", "kettle"), ("sandy", "beach"))]
+    [True, True, False]
+    """
+    stems = {noun, noun[:-1], noun + noun[-1]}
+    return noun in answer.split() or any(answer == stem + ending for stem in stems for ending in _ENDINGS)
 
 
 class Answers:

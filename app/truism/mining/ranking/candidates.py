@@ -11,9 +11,10 @@ from truism.neural.model import JointModel, Prompt
 from truism.neural.network import HEAD_SIDE
 from truism.text.adjectives import describes_nothing, facet
 from truism.text.lexicon import look_up
+from truism.text.redundancy import restates
 from truism.text.relations import Triple
 
-_FROM_DECODER, _FROM_CORPUS, _BEAM = 60, 30, 15
+_FROM_DECODER, _FROM_CORPUS, _BEAM = 80, 30, 15
 _UNWRITABLE = -14.0  # the log-probability of a word that the decoder does not have
 
 
@@ -51,7 +52,11 @@ class Proposer:
             phrases = self._model.propose(noun, prompts, _BEAM)
             proposed = [text for voice in phrases for text in voice]
 
-        texts = [text for text in dict.fromkeys(proposed + _mined(tuples)) if self._model.vectors.knows(text)]
+        texts = [
+            text
+            for text in dict.fromkeys(proposed + _mined(tuples))
+            if self._model.vectors.knows(text) and not restates(text, noun)
+        ]
         by_word = np.pad(first_words.numpy(), ((0, 0), (0, 1)), constant_values=_UNWRITABLE)
         log_probs = [
             [voice.get(text, min([words[self._columns.get(text, -1)], *voice.values()])) for text in texts]

@@ -18,7 +18,7 @@ from truism.text.redundancy import Answers
 from truism.text.relations import Triple
 
 DEFAULT_SUPPORT = 2
-_LOWEST_SHARE = 0.08  # of the best weight: past it, a list is padding
+_LOWEST_SHARE = 0.1  # of the best weight: past it, a list is padding
 _VARIES = 0.9  # a thing is said to be both of two opposites only if the model is this sure
 _SCORED_AT_ONCE = 64
 
@@ -62,7 +62,7 @@ class Cloud:
         candidates = self._proposer.candidates(tuples)
         if not candidates.texts:
             return
-        weights = self._ranker.weights(self._describer.describe(candidates))
+        weights = self._ranker.weights(candidates.texts, self._describer.describe(candidates))
         lowest = _LOWEST_SHARE * max(weights)
         for each in sorted(
             map(Ranked, candidates.texts, weights, candidates.rows), key=lambda each: -each.weight

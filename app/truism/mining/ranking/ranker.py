@@ -16,9 +16,12 @@ _HIDDEN = 32
 
 
 class Ranker(nn.Module):
-    def __init__(self, groups: list[str], width: int) -> None:
+    def __init__(self, groups: list[str], width: int, words: list[str]) -> None:
         super().__init__()
-        self.groups = groups
+        self.groups, self.words = groups, words
+        self._slots = {word: slot for slot, word in enumerate(words, 1)}
+        # How readily people reach for each word, whatever the noun. The first is for any other word.
+        self.readiness = nn.Parameter(torch.zeros(len(words) + 1))
         self.mean = nn.Buffer(torch.zeros(width))
         self.spread = nn.Buffer(torch.ones(width))
         self.direct = nn.Linear(width, 1)
@@ -27,21 +30,24 @@ class Ranker(nn.Module):
     @classmethod
     def load(cls, path: Path) -> Self:
         tensors, facts = storage.load(path)
-        ranker = cls(facts["groups"], len(tensors["mean"]))
+        ranker = cls(facts["groups"], len(tensors["mean"]), facts["words"])
         ranker.load_state_dict(tensors)
         return ranker.requires_grad_(False)
 
     def save(self, path: Path) -> None:
-        storage.save(path, self.state_dict(), {"groups": self.groups})
+        storage.save(path, self.state_dict(), {"groups": self.groups, "words": self.words})
 
-    def forward(self, inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensor, slots: Tensor) -> Tensor:
         # The bound keeps a much larger corpus from driving the network where it was never trained.
         standard = ((inputs - self.mean) / self.spread).clamp(-6, 6)
         logits: Tensor = (self.direct(standard) + self.hidden(standard))[:, 0]
-        return logits
+        return logits + self.readiness[slots]
 
-    def weights(self, features: Features) -> list[float]:
-        weights: list[float] = self(join(features, self.groups)).sigmoid().tolist()
+    def slots(self, texts: list[str]) -> Tensor:
+        return torch.tensor([self._slots.get(text, 0) for text in texts])
+
+    def weights(self, texts: list[str], features: Features) -> list[float]:
+        weights: list[float] = self(join(features, self.groups), self.slots(texts)).sigmoid().tolist()
         return weights
 
 

@@ -1,6 +1,6 @@
 """Train the ranker on the lists of nouns that the joint model has not seen."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ from truism.mining.relations import MINED
 from truism.neural.model import JointModel
 from truism.text.adjectives import synonyms
 
-_STEPS = 300
+_STEPS = 400
+_OFTEN = 10  # lists, for a word to get a bias of its own
+_BIAS_PRIOR = 1.0  # its precision
 _OTHER_RELATIONS = 0.15  # the weight of their lists, beside those of properties
 
 
@@ -39,7 +41,8 @@ def gather_cases(labels: Iterable[Label], model: JointModel, miner: Miner) -> li
             and is_held_back(noun)
             and model.vectors.knows(noun)
         ):
-            lists[noun, relation].append(tail)
+            # A later list of the same noun replaces an earlier one.
+            lists[noun, relation] = [*lists[noun, relation], tail] if rank else [tail]
     proposer, describer = Proposer(model), Describer(model, miner.index)
     found = {question: proposer.candidates(miner.tuples(*question)) for question in lists}
     return [Case(*key, lists[key], each.texts, describer.describe(each)) for key, each in found.items()]
@@ -52,16 +55,19 @@ def train_ranker(cases: list[Case], groups: list[str]) -> Ranker:
     weights = torch.tensor(
         [1 if case.relation == "HasProperty" else _OTHER_RELATIONS for case in cases for _ in case.texts]
     )
-    ranker = Ranker(groups, inputs.shape[1])
+    offered = Counter(text for case in cases if case.relation == "HasProperty" for text in case.texts)
+    ranker = Ranker(groups, inputs.shape[1], [text for text, count in offered.items() if count >= _OFTEN])
+    slots = ranker.slots([text for case in cases for text in case.texts])
     ranker.mean[:], ranker.spread[:] = inputs.mean(0), inputs.std(0).clamp(min=0.2)
     optimizer = torch.optim.AdamW(ranker.parameters(), lr=0.02, weight_decay=0.3)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, _STEPS)
     for _ in range(_STEPS):
         batch = torch.randint(len(inputs), (8192,))
         optimizer.zero_grad()
-        torch.autograd.backward(
-            binary_cross_entropy_with_logits(ranker(inputs[batch]), targets[batch], weights[batch])
+        loss = binary_cross_entropy_with_logits(
+            ranker(inputs[batch], slots[batch]), targets[batch], weights[batch]
         )
+        torch.autograd.backward(loss + _BIAS_PRIOR * ranker.readiness.square().sum() / (2 * len(inputs)))
         optimizer.step()
         schedule.step()
     return ranker.requires_grad_(False)

@@ -14,22 +14,22 @@ _PULL = 1e-4  # towards no change, so that a few cleanly separated facts give no
 def calibrate(model: JointModel, sets: list[list[Label]]) -> None:
     """Each set counts equally, and so do its true and its false facts."""
     groups = [
-        (sign, model.logits(claims))
+        (sign, torch.stack([*model.judge(claims), torch.ones(len(claims))], dim=1))
         for labels in sets
         for sign, true in ((-1, True), (1, False))
         if (claims := [each.triple for each in labels if each.true == true and not affirm(each.triple)[1]])
     ]
     if len({sign for sign, _ in groups}) < 2:
         return
-    change = torch.zeros(2, requires_grad=True)
+    unchanged, change = torch.tensor(Calibration()), torch.zeros(3, requires_grad=True)
     optimizer = torch.optim.LBFGS([change], max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
-        parts = [softplus(sign * ((1 + change[0]) * logits + change[1])).mean() for sign, logits in groups]
+        parts = [softplus(sign * terms @ (unchanged + change)).mean() for sign, terms in groups]
         total = torch.stack(parts).mean() + _PULL * change.square().sum()
         torch.autograd.backward(total)
         return total
 
     optimizer.step(loss)  # type: ignore[no-untyped-call]
-    model.calibration = Calibration(1 + change[0].item(), change[1].item())
+    model.calibration = Calibration(*(unchanged + change).tolist())

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import torch
+from lemminflect import getAllLemmas
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from truism.corpus.documents import Document
 from truism.neural.training.contexts import context_vectors
 from truism.neural.training.teachers import TEACHERS, teacher_vectors
-from truism.neural.vectors import WordVectors
+from truism.neural.vectors import UNKNOWN, WordVectors
 from truism.text.lexicon import Word, entries, look_up
 
 WIDTH = 512
@@ -21,7 +22,28 @@ def distill(documents: Callable[[], Iterable[Document]], phrases: Iterable[str],
     words = choose_words({document.title.lower() for document in documents()}, phrases)
     views = [teacher_vectors(name, words, cache) for name in TEACHERS]
     views.append(context_vectors(words, documents()))
-    return WordVectors.quantize(words, merge_views(views, WIDTH))
+    return add_rare_words(WordVectors.quantize(words, merge_views(views, WIDTH)), cache)
+
+
+def add_rare_words(common: WordVectors, cache: Path) -> WordVectors:
+    """The corpus says too little of a rare word, so its vector is predicted from the encoders' alone."""
+    words = common.words[UNKNOWN + 1 :]
+    rare = [text for text in entries() if _is_rare_noun(text) and text not in common]
+    views = torch.cat([normalize(teacher_vectors(name, words + rare, cache)) for name in TEACHERS], dim=1)
+    known, new = (views - views.mean(0)).tensor_split([len(words)])
+    targets = common[torch.arange(UNKNOWN + 1, len(common.words))]
+    mapping = torch.linalg.solve(known.T @ known + torch.eye(known.shape[1]), known.T @ targets)
+    return common.extend(rare, normalize(new @ mapping) * targets.norm(dim=1).mean())
+
+
+def _is_rare_noun(text: str) -> bool:
+    word = look_up(text)
+    if not word or not text.isalpha() or word.singular != text or len(text) < 3:
+        return False
+    if "NOUN" in getAllLemmas(text):
+        return True
+    needed = 150 if word.capitalized >= 0.8 or len(text) < 6 else 25
+    return word.noun >= 0.5 and word.capitalized < 0.95 and word.per_billion >= needed
 
 
 def choose_words(titles: set[str], phrases: Iterable[str]) -> list[str]:

@@ -33,9 +33,9 @@ class Recipe(BaseModel):
     calibrate: list[Path] = []
     shape: Shape = Shape()
     seed: int = 0
-    epochs: PositiveInt = 8
+    epochs: PositiveInt = 4
     batch: PositiveInt = 320
-    learning_rate: float = 2e-3
+    learning_rate: float = 1e-3
     weight_decay: float = 0.05
     generation_weight: float = 0.5  # the paper's λ
     contrast_weight: float = 0.3
@@ -61,4 +61,4 @@ def recipe_for(triples: Path) -> Recipe:
     facts = sum(1 for _ in read_triples(triples))
     batch = min(max(facts // _FEWEST_STEPS, 16), Recipe.model_fields["batch"].default)
     source = Source(path=triples, voice="own", share=max(1, _FEWEST_STEPS * batch / facts))
-    return Recipe(sources=[source], batch=batch, learning_rate=1e-3)
+    return Recipe(sources=[source], batch=batch, epochs=8)
