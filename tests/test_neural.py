@@ -13,11 +13,12 @@ from truism.neural import storage
 from truism.neural.beam import beam_search
 from truism.neural.decoder import END, State
 from truism.neural.model import JointModel
-from truism.neural.network import Shape
-from truism.neural.training import loop
+from truism.neural.shape import Shape
+from truism.neural.training import loop, runs
 from truism.neural.training.examples import gather
 from truism.neural.training.recipe import Recipe, Source, read_recipe
 from truism.neural.vectors import WordVectors
+from truism.text.language import Language
 from truism.text.relations import Triple
 
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
@@ -49,7 +50,7 @@ def recipe(tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(recipe, vectors, tmp_path_factory):
     out = tmp_path_factory.mktemp("model")
-    loop.train(recipe, gather(recipe), vectors, out)
+    runs.train(recipe, vectors, out)
     return out
 
 
@@ -74,15 +75,32 @@ def test_a_killed_run_resumes_to_the_same_model(recipe, vectors, folder, tmp_pat
 
     monkeypatch.setattr(loop, "_train_epoch", killed_once)
     with pytest.raises(KeyboardInterrupt):
-        loop.train(recipe, gather(recipe), vectors, tmp_path)
-    resumed = loop.train(recipe, gather(recipe), vectors, tmp_path)
+        runs.train(recipe, vectors, tmp_path)
+    resumed = runs.train(recipe, vectors, tmp_path)
     assert epochs == [0, 1, 1, 2]
     assert resumed.score(FACTS) == pytest.approx(JointModel.load(folder).score(FACTS), abs=1e-3)
 
 
+def test_a_save_that_dies_leaves_the_earlier_model_whole(folder, vectors, tmp_path, monkeypatch):
+    (model := JointModel.load(folder)).save(tmp_path)
+    model.vectors, save = vectors.cover(["xqzv"]), storage.save
+
+    def dies_at_the_weights(path, *arguments):
+        if path.name == "model.safetensors":
+            raise KeyboardInterrupt
+        save(path, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(storage, "save", dies_at_the_weights)
+        model.save(tmp_path)
+    assert JointModel.load(tmp_path).vectors.words == vectors.words
+    model.save(tmp_path)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
 def test_benchmark_pairs_are_not_learned(recipe, tmp_path):
     (tmp_path / "test.tsv").write_text("AtLocation\tcold\tice\t1\n")
-    stated = gather(recipe.model_copy(update={"exclude": [tmp_path / "test.tsv"]})).stated
+    stated = gather(recipe.model_copy(update={"exclude": [tmp_path / "test.tsv"]}), Language()).stated
     assert stated == set(FACTS) - {Triple("ice", "HasProperty", "cold")}
 
 

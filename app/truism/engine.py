@@ -14,21 +14,25 @@ from platformdirs import user_data_path
 from truism import __version__, limits, results
 from truism.errors import InputError
 from truism.mining.corpora import Corpora
+from truism.mining.harvest import Progress, mined_facts
 from truism.mining.ranking.cloud import DEFAULT_SUPPORT, Cloud
 from truism.mining.ranking.ranker import RANKER_FILE, Ranker
 from truism.mining.relations import MINED
 from truism.neural import storage
-from truism.neural.generation import generate
+from truism.neural.expansion import CONFIDENT, expand, merit, queries_of
+from truism.neural.generation import generate, read_query, suited_queries
 from truism.neural.model import PLAUSIBLE, JointModel
 from truism.neural.reverse import ReverseIndex
 from truism.safety import Guard
 from truism.screen import Screen
 from truism.shipped import JOINT_MODEL
 from truism.text.adjectives import FACETS
-from truism.text.phrases import normalize, normalize_triple, split_words
-from truism.text.relations import RELATIONS, Role, Triple, parse_relation
+from truism.text.language import Language
+from truism.text.phrases import split_words
+from truism.text.relations import RELATIONS, Role, Triple, describe, parse_relation
 
 AnyPath = str | PathLike[str]
+_CORPORA_LANGUAGE = Language()
 
 
 class Truism:
@@ -80,19 +84,11 @@ class Truism:
 
     def score(self, head: str, relation: str, tail: str) -> results.Score:
         """The probability that a statement is true."""
-        return self._score([_read_triple(head, relation, tail)])[0]
+        return self._score([self._read_triple(head, relation, tail)])[0]
 
     def score_batch(self, triples: Iterable[Sequence[str]]) -> list[results.Score]:
         """Score each (head, relation, tail), in order. This is many times faster than one by one."""
-        read = []
-        for place, triple in enumerate(triples):
-            if isinstance(triple, str) or len(triple) != 3:
-                raise InputError(f"triples.{place}", "must be a head, a relation and a tail")
-            try:
-                read.append(_read_triple(*triple))
-            except InputError as error:
-                raise InputError(f"triples.{place}.{error.field}", error.cause) from None
-        return self._score(read)
+        return self._score(self._read_triples(triples))
 
     def generate(
         self,
@@ -109,18 +105,20 @@ class Truism:
             raise InputError("head", "give either a head, to get tails, or a tail, to get heads")
         limits.check_range("k", k, 1, limits.MAX_K)
         limits.check_range("min_score", min_score, 0, 1)
-        relation = None if relation is None else parse_relation(relation)
-        roles = RELATIONS[relation or "RelatedTo"]
-        phrase = (
-            _read("tail", tail, roles.tail) if tail is not None else _read("head", head or "", roles.head)
-        )
+        text, wants_tail = (head or "", True) if tail is None else (tail, False)
+        limits.check_phrase("head" if wants_tail else "tail", text)
+        if relation is None:
+            phrase, queries = self._model.language.phrase(text), suited_queries(self._model, text, wants_tail)
+        else:
+            queries = [read_query(self._model, text, self._model.language.relation(relation), wants_tail)]
+            phrase = queries[0].phrase
         screen, known = Screen(self._guard, phrase), self._model.vectors.knows(phrase)
 
         def wanted(each: results.Generated) -> bool:
             fits = each.score >= min_score and (each.novel_triple or not novel_only)
             return fits and screen.offers(Triple(each.head, each.relation, each.tail))
 
-        found = generate(self._model, phrase, relation, k, wanted, wants_tail=tail is None) if known else []
+        found = generate(self._model, queries, k, wanted) if known else []
         return results.Generations(phrase, known, screen.withheld, found)
 
     def search(
@@ -133,11 +131,14 @@ class Truism:
                 "property", f"give between 1 and {limits.MAX_SEARCH_PROPERTIES}, not {len(given)}"
             )
         limits.check_range("limit", limit, 1, limits.MAX_LIMIT)
-        qualities = list(dict.fromkeys(_read("property", each, Role.QUALITY) for each in given))
-        kind = None if is_a is None else _read("is_a", is_a)
+        language = self._model.language
+        qualities = list(dict.fromkeys(_read("property", each, Role.QUALITY, language) for each in given))
+        kind = None if is_a is None else _read("is_a", is_a, Role.THING, language)
         wanted = [("HasProperty", each) for each in qualities] + ([("IsA", kind)] if kind else [])
         screen = Screen(self._guard, *(tail for _, tail in wanted))
-        known = all(self._model.vectors.knows(tail) for _, tail in wanted)
+        known = all(
+            self._model.knows_relation(name) and self._model.vectors.knows(tail) for name, tail in wanted
+        )
         found = (
             match
             for match in (self._reverse.matches(wanted) if known else [])
@@ -145,6 +146,30 @@ class Truism:
         )
         kept = list(islice(found, limit))
         return results.Matches(qualities, kind, known, screen.withheld, kept)
+
+    def expand(
+        self,
+        triples: Iterable[Sequence[str]] = (),
+        *,
+        from_corpus: bool = False,
+        k: int = 3,
+        min_score: float = CONFIDENT,
+        progress: Progress = iter,
+    ) -> list[results.Generated]:
+        """New triples, best first: at most `k` for each known phrase and relation, in both directions.
+
+        With `from_corpus`, those come from mined tuples instead, and `triples` only says what is not new.
+        """
+        limits.check_range("k", k, 1, limits.MAX_K)
+        limits.check_range("min_score", min_score, 0, 1)
+        known = queries_of(filter(self._model.knows, self._read_triples(triples)))
+        asked = queries_of(mined_facts(self._cloud(), self._model, progress)) if from_corpus else known
+        queries = [(query, known.get(query, [])) for query in asked]
+        screen = Screen(self._guard)
+        found = expand(self._model, progress(queries), k, min_score)
+        return sorted(
+            (each for each in found if screen.offers(Triple(each.head, each.relation, each.tail))), key=merit
+        )
 
     def lookup(self, pattern: str, *, limit: int = 30) -> results.Lookup:
         """The words that fill the slot (`*`, `*/JJ` or `*/NN`) of a pattern in the corpora."""
@@ -170,8 +195,8 @@ class Truism:
 
     def relations(self) -> list[results.RelationInfo]:
         return [
-            results.RelationInfo(name, each.reading, name in MINED)
-            for name, each in RELATIONS.items()
+            results.RelationInfo(name, describe(name).reading, name in MINED)
+            for name in self._model.language.relations
             if self._model.knows_relation(name)
         ]
 
@@ -186,6 +211,22 @@ class Truism:
     def load(self) -> None:
         """Load now what the first request would wait for."""
         self.properties("flower", limit=1)
+
+    def _read_triples(self, triples: Iterable[Sequence[str]]) -> list[Triple]:
+        read = []
+        for place, triple in enumerate(triples):
+            if isinstance(triple, str) or len(triple) != 3:
+                raise InputError(f"triples.{place}", "must be a head, a relation and a tail")
+            try:
+                read.append(self._read_triple(*triple))
+            except InputError as error:
+                raise InputError(f"triples.{place}.{error.field}", error.cause) from None
+        return read
+
+    def _read_triple(self, head: str, relation: str, tail: str) -> Triple:
+        limits.check_phrase("head", head)
+        limits.check_phrase("tail", tail)
+        return self._model.language.triple(head, relation, tail)
 
     def _score(self, triples: list[Triple]) -> list[results.Score]:
         scores = []
@@ -217,12 +258,6 @@ class Truism:
         return ReverseIndex(self._model)
 
 
-def _read(field: str, text: str, role: Role = Role.THING) -> str:
+def _read(field: str, text: str, role: Role = Role.THING, language: Language = _CORPORA_LANGUAGE) -> str:
     limits.check_phrase(field, text)
-    return normalize(text, role)
-
-
-def _read_triple(head: str, relation: str, tail: str) -> Triple:
-    limits.check_phrase("head", head)
-    limits.check_phrase("tail", tail)
-    return normalize_triple(head, parse_relation(relation), tail)
+    return language.phrase(text, role)

@@ -171,3 +171,14 @@ class RelationInfo:
 class Info:
     model: str  # its version
     index: IndexInfo
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    triples: int
+    threshold: float
+    accuracy: float
+    interval: tuple[float, float]  # of the accuracy, at 95%
+    auc: float | None
+    false_accepted: float | None
+    true_rejected: float | None

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from truism import __version__
-from truism.cli import asking
+from truism.cli import asking, knowledge
 from truism.cli.data import data_app
 from truism.cli.indexing import index_app, patterns_app
 from truism.cli.output import warn
 from truism.cli.serving import serve
-from truism.cli.training import model_app, train
+from truism.cli.training import model_app, reproduce, train
 from truism.errors import InputError, TruismError
 
 app = typer.Typer(
@@ -28,6 +28,8 @@ app.add_typer(data_app, name="data")
 app.add_typer(index_app, name="index")
 app.add_typer(patterns_app, name="patterns")
 app.command()(train)
+app.add_typer(knowledge.commands)
+app.command()(reproduce)
 app.add_typer(model_app, name="model")
 
 

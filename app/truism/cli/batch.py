@@ -87,7 +87,7 @@ def _json_writer(asked: Sequence[str]) -> Callable[[Cells, Any], None]:
 def _csv_writer(columns: list[str], view: View[T]) -> Callable[[Cells, T | BadRow], None]:
     writer = csv.writer(typer.get_text_stream("stdout", encoding="utf-8"), lineterminator="\n")
     writer.writerow(
-        map(_inert, [*columns, *(_apart(name, columns) for name in [*view.columns, "note", "error"])])
+        map(inert, [*columns, *(_apart(name, columns) for name in [*view.columns, "note", "error"])])
     )
     blank = [None] * len(view.columns)
 
@@ -96,7 +96,7 @@ def _csv_writer(columns: list[str], view: View[T]) -> Callable[[Cells, T | BadRo
             endings: list[list[object]] = [[*blank, None, answer.cause]]
         else:
             endings = [[*row, caveats(answer), None] for row in list(view.rows(answer)) or [blank]]
-        writer.writerows(map(_inert, [*map(cells.get, columns), *ending]) for ending in endings)
+        writer.writerows(map(inert, [*map(cells.get, columns), *ending]) for ending in endings)
 
     return write
 
@@ -110,10 +110,10 @@ def _apart(name: str, taken: Iterable[str]) -> str:
     return _apart(f"truism_{name}", taken) if name in taken else name
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """Keep a spreadsheet from running a cell as a formula.
 
-    >>> _inert("=1+1"), _inert("-2.5"), _inert("-2+3"), _inert("ice;=1"), _inert(["ice"])
+    >>> inert("=1+1"), inert("-2.5"), inert("-2+3"), inert("ice;=1"), inert(["ice"])
     ("'=1+1", '-2.5', "'-2+3", "ice;'=1", '["ice"]')
     """
     if isinstance(cell, list | dict):

@@ -14,6 +14,9 @@ Model = Annotated[Path | None, typer.Option(help="A trained model, in place of t
 Blocklist = Annotated[Path | None, typer.Option(help="A file of facts to withhold.")]
 Relation = Annotated[str, typer.Option(help="One of 'truism relations', in any usual spelling.")]
 Limit = Annotated[int, typer.Option(help="The most results to give.")]
+DumpLanguage = Annotated[
+    str | None, typer.Option(help="The edges to take from a ConceptNet dump; en unless set.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the HTTP body; for a file, one a line.")]
 File = Annotated[
     Path | None, typer.Option(allow_dash=True, help="Answer each row of a table; - reads standard input.")

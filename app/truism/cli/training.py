@@ -1,16 +1,12 @@
 """Commands that train models and compute what they stand on."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from truism.cli import options
 from truism.errors import TruismError
-
-if TYPE_CHECKING:
-    from truism.corpus.documents import Document
 
 model_app = typer.Typer(help="Compute the lexicon, the word vectors and the ranker.", no_args_is_help=True)
 
@@ -24,21 +20,55 @@ Out = Annotated[Path, typer.Option(help="The file to write.")]
 def train(
     file: Annotated[Path, typer.Argument(help="A table of triples, or a TOML recipe that names several.")],
     out: Annotated[Path, typer.Option(help="The model's folder. A run that was killed resumes there.")],
+    encoder: Annotated[
+        Literal["pretrained", "minilm", "bilstm"] | None,
+        typer.Option(
+            help="pretrained (or minilm, whose place it takes) reads English; bilstm reads any language."
+            " By default, whichever suits the file."
+        ),
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="8 for a table, unless set.")] = None,
+    augment: Annotated[bool, typer.Option("--augment", help="Train again with generated triples.")] = False,
+    base: Annotated[
+        str | None,
+        typer.Option("--from", metavar="MODEL", help="Continue from 'shipped', or a model's folder."),
+    ] = None,
+    language: options.DumpLanguage = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=1 << 32, help="0 unless set.")] = None,
+    vectors: Annotated[Path | None, typer.Option(help="Word vectors to start from.")] = None,
     data: Data = Path(),
-    vectors: Annotated[Path | None, typer.Option(help="Word vectors, in place of the shipped ones.")] = None,
-    epochs: Annotated[int | None, typer.Option(min=1, help="In place of the recipe's.")] = None,
 ) -> None:
     """Train a joint model."""
-    from truism.neural.model import VECTORS_FILE
-    from truism.neural.training import examples, loop
-    from truism.neural.training.recipe import read_recipe, recipe_for
-    from truism.neural.vectors import WordVectors
-    from truism.shipped import JOINT_MODEL
+    from truism.neural.expansion import CONFIDENT
+    from truism.neural.training import runs
+    from truism.neural.training.planning import plan
 
-    recipe = read_recipe(file, data) if file.suffix.lower() == ".toml" else recipe_for(file)
-    recipe = recipe.model_copy(update={"epochs": epochs or recipe.epochs})
-    loop.train(recipe, examples.gather(recipe), WordVectors.load(vectors or JOINT_MODEL / VECTORS_FILE), out)
+    settings = {
+        "epochs": epochs,
+        "seed": seed,
+        "language": language,
+        "augment": CONFIDENT if augment else None,
+    }
+    given = {name: value for name, value in settings.items() if value is not None}
+    bilstm = None if encoder is None else encoder == "bilstm"
+    runs.train(*plan(file, given, data=data, bilstm=bilstm, base=base, vectors=vectors), out)
     typer.echo(f"Use it with --model {out}")
+
+
+def reproduce(
+    data: Annotated[Path, typer.Option(help="The folder with conceptnet/, wikipedia/ and eval/.")],
+    out: Annotated[Path, typer.Option(help="Where the models are kept.")] = Path("runs/paper"),
+    report: Annotated[Path | None, typer.Option(help="Where tables and plots go; by default, --out.")] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="For a quick trial.")] = None,
+) -> None:
+    """Train the completion paper's models, where missing, and write its tables and plots."""
+    _need_extra()
+    from truism.paper.experiments import Experiments
+    from truism.paper.report import write_report
+
+    experiments = Experiments(data, out, epochs)
+    experiments.train_missing()
+    typer.echo(f"Wrote {write_report(experiments, report or out)}")
 
 
 @model_app.command()
@@ -52,12 +82,13 @@ def lexicon(
 ) -> None:
     """Compute each word's classes, base forms and frequency."""
     _need_extra()
+    from truism.corpus.documents import read_wikipedia_folder
     from truism.corpus.labels import read_labels
     from truism.corpus.lexicon import build_lexicon
 
     triples = (label.triple for label in read_labels(labels))
     nouns = {noun for noun, relation, _ in triples if relation in ("IsA", "HasProperty")}
-    build_lexicon(unigrams, _articles(wikipedia), nouns, out)
+    build_lexicon(unigrams, read_wikipedia_folder(wikipedia), nouns, out)
 
 
 @model_app.command()
@@ -72,15 +103,18 @@ def vectors(
 ) -> None:
     """Distil word vectors from large encoders, which are downloaded, and from the corpus."""
     _need_extra()
+    from truism.corpus.documents import read_wikipedia_folder
     from truism.neural.training.distill import distill
-    from truism.neural.training.examples import read_facts
+    from truism.neural.training.facts import FactReader
     from truism.neural.training.recipe import read_recipe
+    from truism.text.language import Language
 
+    reader = FactReader(Language())
     facts = [
-        label.triple for source in read_recipe(recipe, data).sources for label in read_facts(source.path)
+        label.triple for source in read_recipe(recipe, data).sources for label in reader.read(source.path)
     ]
     phrases = {phrase for head, _, tail in facts for phrase in (head, tail)}
-    distill(lambda: _articles(wikipedia), phrases, cache).save(out)
+    distill(lambda: read_wikipedia_folder(wikipedia), phrases, cache).save(out)
 
 
 @model_app.command()
@@ -109,14 +143,8 @@ def ranker(
     typer.echo(f"Trained on {len(cases):,} lists of {len({case.noun for case in cases})} nouns: {out}")
 
 
-def _articles(folder: Path) -> Iterator["Document"]:
-    from truism.corpus.documents import read_wikipedia
-
-    return (article for file in sorted(folder.iterdir()) for article in read_wikipedia(file))
-
-
 def _need_extra() -> None:
     from importlib.util import find_spec
 
-    if not all(map(find_spec, ("lemminflect", "scipy", "transformers"))):
+    if not all(map(find_spec, ("gensim", "lemminflect", "matplotlib", "scipy", "transformers"))):
         raise TruismError("this needs the train extra; in Truism's folder, run: pip install '.[train]'")

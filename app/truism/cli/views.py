@@ -49,3 +49,17 @@ RELATIONS = View[dict[str, list[results.RelationInfo]]](
     lambda answer: ((each.name, each.reading, each.mined) for each in answer["results"]),
     lambda answer: f"{len(answer['results'])} relations",
 )
+EVALUATION = View[results.Evaluation](
+    ("figure", "value"),
+    lambda answer: [
+        ("accuracy", "{:.4f} (95% interval {:.4f} to {:.4f})".format(answer.accuracy, *answer.interval)),
+        ("AUC", "needs true and false triples" if answer.auc is None else str(answer.auc)),
+        ("false triples accepted", _percent(answer.false_accepted)),
+        ("true triples rejected", _percent(answer.true_rejected)),
+    ],
+    lambda answer: f"{answer.triples:,} triples, at the threshold {answer.threshold}",
+)
+
+
+def _percent(share: float | None) -> str:
+    return "none in the file" if share is None else f"{share:.1%}"

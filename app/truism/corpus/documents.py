@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from truism.corpus.files import damaged, open_bytes, open_lines, open_text, place
+from truism.corpus.files import damaged, files, open_bytes, open_lines, open_text, place
 from truism.corpus.mediawiki import read_articles
 from truism.corpus.records import BadRow, json_records
 from truism.corpus.wikitext import strip_tags, unescape
@@ -45,6 +45,10 @@ def read_wikipedia(path: Path) -> Iterator[Document]:
     for title, text, url in documents:
         if text:  # A link ends up in pages, where one of another scheme could run code.
             yield Document(title, text, url if url and url.startswith(("http://", "https://")) else None)
+
+
+def read_wikipedia_folder(folder: Path) -> Iterator[Document]:
+    return (article for file in files([folder]) for article in read_wikipedia(file))
 
 
 def read_text(path: Path) -> Iterator[Document]:

@@ -22,6 +22,11 @@ _RELATIONS = {
     "needs": "HasPrerequisite",
     "involves": "HasSubevent",
     "wants": "Desires",
+    "goal": "MotivatedByGoal",
+    "urges": "CausesDesire",
+    "begins": "HasFirstSubevent",
+    "ends": "HasLastSubevent",
+    "by": "CreatedBy",
 }
 
 

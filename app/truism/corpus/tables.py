@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from truism.corpus.files import open_lines, place
 from truism.corpus.records import BadRow, delimited_records, json_records
 from truism.errors import DataError
-from truism.text.relations import RELATIONS
+from truism.text.relations import RELATIONS, relation_key
 
 __all__ = ["BadRow", "Row", "parse_table", "read_table"]
 
@@ -114,10 +114,12 @@ def _without_header(sample: list[str], path: Path, required: Sequence[str], want
     width = max(len(required), *(n for n in widths if n <= len(wanted) or widths[n] * 2 >= len(rows)), 1)
     names = wanted[:width]
     if "relation" in required and rows:
-        relations = {_letters(name) for name in RELATIONS}
-        columns = Counter(n for cells in rows for n, cell in enumerate(cells) if _letters(cell) in relations)
+        relations = {relation_key(name) for name in RELATIONS}
+        columns = Counter(
+            n for cells in rows for n, cell in enumerate(cells) if relation_key(cell) in relations
+        )
         named = set(required) & set(_column_names(rows[0], wanted))
-        is_header = named and not relations & set(map(_letters, rows[0]))
+        is_header = named and not relations & set(map(relation_key, rows[0]))
         # Relations of the user's own cannot be told from phrases, but CN-100K's layout has them first.
         if is_header or (not columns and (delimiter, width) != ("\t", 4)):
             raise DataError(f"{place(path, 1)}: expected a header with the columns {', '.join(required)}")
@@ -137,13 +139,9 @@ def _column_names(header: Collection[str], wanted: list[str]) -> list[str]:
     """
     names: list[str] = []
     for number, text in enumerate(header, 1):
-        name = _letters(text)
-        if name in _SYNONYMS and _SYNONYMS[name] not in map(_letters, header):
+        name = relation_key(text)
+        if name in _SYNONYMS and _SYNONYMS[name] not in map(relation_key, header):
             name = _SYNONYMS[name]
         name = name if name in wanted else text
         names.append(name if name and name not in names else f"column {number}")
     return names
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"^/r/|[\W_]", "", text.lower())

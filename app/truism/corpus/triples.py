@@ -15,7 +15,9 @@ from truism.corpus.tables import BadRow, Row, Rows, parse_table
 from truism.errors import DataError
 from truism.text.lexicon import entries, infinitive, singular
 from truism.text.phrases import normalize
-from truism.text.relations import RELATIONS, Role, Triple, parse_relation
+from truism.text.relations import RELATIONS, Role, Triple, describe, parse_relation
+
+MAX_WORDS = 100
 
 _TRUTH = {
     **dict.fromkeys(("1", "1.0", "true", "yes", "t", "y"), True),
@@ -33,21 +35,25 @@ class Label(NamedTuple):
 
 def read_triples(path: Path) -> Iterator[Label]:
     """Read English triples of ConceptNet's relations, normalised."""
-    for number, ((head, name, tail), true, weight, _) in _numbered(path, "en", RELATIONS):
+    for number, ((head, name, tail), true, weight, _) in numbered_triples(path, "en", RELATIONS):
         try:
             relation = parse_relation(name)
         except ValueError as error:
             raise DataError(f"{place(path, number)}: {error}") from None
-        roles = RELATIONS[relation]
-        yield Label(Triple(_tidy(head, roles.head), relation, _tidy(tail, roles.tail)), true, weight)
+        yield Label(tidy_triple(head, relation, tail), true, weight)
+
+
+def tidy_triple(head: str, relation: str, tail: str) -> Triple:
+    roles = describe(relation)
+    return Triple(_tidy(head, roles.head), relation, _tidy(tail, roles.tail))
 
 
 def read_raw_triples(path: Path, *, language: str = "en") -> Iterator[Label]:
     """Read triples of any relations and language, as written. `language` picks the edges of a dump."""
-    return (label for _, label in _numbered(path, language))
+    return (label for _, label in numbered_triples(path, language))
 
 
-def _numbered(
+def numbered_triples(
     path: Path, language: str, relations: Container[str] | None = None
 ) -> Iterator[tuple[int, Label]]:
     number = 0
@@ -92,6 +98,8 @@ def _label(row: Row | BadRow) -> Label:
     if isinstance(row, BadRow):
         raise ValueError(row.cause)
     triple = Triple._make(row[field].replace("\xa0", " ") for field in Triple._fields)
+    if (words := max(phrase.count(" ") + 1 for phrase in triple)) > MAX_WORDS:
+        raise ValueError(f"a phrase has {words} words; the limit is {MAX_WORDS}")
     weight = _weight(row.get("weight", "1"))
     true = _TRUTH.get(row["label"].lower()) if "label" in row else weight > 0
     if true is None:

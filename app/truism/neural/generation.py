@@ -2,87 +2,113 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from truism.neural.model import JointModel, Prompt
-from truism.neural.network import HEAD_SIDE, TAIL_SIDE
 from truism.results import Generated
-from truism.text.phrases import normalize
-from truism.text.redundancy import Answers
-from truism.text.relations import POSITIVE_TWIN, RELATIONS, Triple
+from truism.text.redundancy import Answers, dangles
+from truism.text.relations import POSITIVE_TWIN, Triple, describe
 
 _SCORE_POWER = 3  # of the completion head's probability, beside the decoder's
-# Our lists name only a noun's main facts, so that voice counts for much where it is sure, and else for little.
+# Our lists name only a noun's main facts, so that voice counts for much only where it is sure.
 _SHARPENED = {"lists": (6, 2)}
+_SPARE = 15  # proposals beyond those asked for, since some are dropped
 _SUITED_SHARE = 0.03
 _FEW = 3
-_DANGLING = frozenset(
-    {"and", "or", "of", "to", "for", "with", "from", "at", "by", "than", "that", "your", "very"}
-)
+_NEVER_SUITED = frozenset({*POSITIVE_TWIN, "DefinedAs"})  # ConceptNet's definitions are mostly trivia
+
+
+class Query(NamedTuple):
+    phrase: str
+    relation: str
+    wants_tail: bool
+
+    def triple(self, answer: str) -> Triple:
+        head, tail = (self.phrase, answer) if self.wants_tail else (answer, self.phrase)
+        return Triple(head, self.relation, tail)
+
+    def answer(self, generated: Generated) -> str:
+        return generated.tail if self.wants_tail else generated.head
 
 
 def generate(
-    model: JointModel,
-    phrase: str,
-    relation: str | None,
-    k: int,
-    wanted: Callable[[Generated], bool],
-    *,
-    wants_tail: bool,
+    model: JointModel, queries: Sequence[Query], k: int, wanted: Callable[[Generated], bool]
 ) -> list[Generated]:
-    """The best `k` that are wanted. With no relation, those that suit the phrase share `k` between them."""
-    any_relation = relation is None
-
-    def best(relation: str, count: int) -> list[Generated]:
-        answers = Answers(phrase)
-        roles = RELATIONS[relation]
-        given = normalize(phrase, roles.head if wants_tail else roles.tail) if any_relation else phrase
-        proposals = _proposals(model, given, relation, 15 + count, wants_tail)
-        kept = (
-            each
-            for each in proposals
-            if wanted(each) and answers.admit(each.tail if wants_tail else each.head)
-        )
-        return list(islice(kept, count))
-
-    if relation:
-        return best(relation, k)
-    lists = [best(name, _FEW) for name in _suited_relations(model, phrase, wants_tail)[:k]]
-    chosen = [found[place] for place in range(_FEW) for found in lists if place < len(found)][:k]
+    """The best `k` that are wanted. Several queries share them, with a few each."""
+    each_gets = k if len(queries) == 1 else _FEW
+    lists = [
+        list(islice(distinct(model, query, filter(wanted, found)), each_gets))
+        for query, found in zip(queries, propose(model, queries, each_gets + _SPARE), strict=True)
+    ]
+    chosen = {*[found[place] for place in range(each_gets) for found in lists if place < len(found)][:k]}
     return [each for found in lists for each in found if each in chosen]
 
 
-def _proposals(
-    model: JointModel, phrase: str, relation: str, width: int, wants_tail: bool
+def suited_queries(model: JointModel, text: str, wants_tail: bool) -> list[Query]:
+    """Ask under the relations that such a phrase is talked of under, likeliest first."""
+    language = model.language
+    by_side = model.suited_sides(language.phrase(text))
+    shares = {
+        name: by_side[language.side(name, of_tail=not wants_tail)]
+        for name, voices in model.voices_by_relation.items()
+        if voices and name not in _NEVER_SUITED
+    }
+    needed = min(_SUITED_SHARE * sum(shares.values()), max(shares.values(), default=0))
+    suited = sorted((name for name in shares if shares[name] >= needed), key=lambda name: -shares[name])
+    return [read_query(model, text, name, wants_tail) for name in suited]
+
+
+def read_query(model: JointModel, text: str, relation: str, wants_tail: bool) -> Query:
+    roles = describe(relation)
+    return Query(model.language.phrase(text, roles.head if wants_tail else roles.tail), relation, wants_tail)
+
+
+def distinct(
+    model: JointModel, query: Query, found: Iterable[Generated], said: Iterable[str] = ()
 ) -> Iterator[Generated]:
-    """At most `width` from each voice, best first. `log_prob` is that of the voices' even mixture."""
-    side = (HEAD_SIDE if wants_tail else TAIL_SIDE)[relation]
-    prompts = [Prompt(side, voice) for voice in model.voices_by_relation[relation]]
-    chances: dict[str, float] = defaultdict(float)
-    votes: dict[str, float] = defaultdict(float)
-    proposed = model.propose(phrase, prompts, width) if prompts else []
-    for prompt, phrases in zip(prompts, proposed, strict=True):
+    """Drop echoes of the question and, in English, repeats and opposites of what is already said."""
+    if not model.language.english:
+        return (each for each in found if each.head != each.tail)
+    answers = Answers(query.phrase, *said)
+    return (each for each in found if not _is_echo(each) and answers.admit(query.answer(each)))
+
+
+def propose(model: JointModel, queries: Sequence[Query], width: int) -> list[list[Generated]]:
+    """For each query, at most `width` from each voice, best first. `log_prob` is that of their mixture."""
+    prompts = [
+        (
+            query,
+            Prompt(query.phrase, model.language.side(query.relation, of_tail=not query.wants_tail), voice),
+        )
+        for query in dict.fromkeys(queries)
+        for voice in model.voices_by_relation[query.relation]
+    ]
+    proposed = model.propose([prompt for _, prompt in prompts], width) if prompts else []
+    chances: dict[tuple[Query, str], float] = defaultdict(float)
+    votes: dict[tuple[Query, str], float] = defaultdict(float)
+    for (query, prompt), phrases in zip(prompts, proposed, strict=True):
         scale, power = _SHARPENED.get(prompt.voice, (1, 1))
         for answer, log_prob in phrases.items():
-            if answer.split()[-1] not in _DANGLING:
-                chances[answer] += math.exp(log_prob) / len(prompts)
-                votes[answer] += scale * math.exp(power * log_prob)
-    triples = [
-        Triple(phrase, relation, each) if wants_tail else Triple(each, relation, phrase) for each in chances
-    ]
-    scored = zip(chances, triples, model.score(triples), strict=True)
-    for answer, triple, score in sorted(scored, key=lambda each: -votes[each[0]] * each[2] ** _SCORE_POWER):
-        log_prob = math.log(chances[answer])
-        yield Generated(
-            *triple, round(log_prob, 4), score, triple not in model.seen, answer not in model.seen
+            if not (model.language.english and dangles(answer)):
+                chances[query, answer] += math.exp(log_prob) / len(model.voices_by_relation[query.relation])
+                votes[query, answer] += scale * math.exp(power * log_prob)
+    scores = dict(zip(chances, model.score([query.triple(answer) for query, answer in chances]), strict=True))
+    found = defaultdict(list)
+    for query, answer in sorted(chances, key=lambda each: -votes[each] * scores[each] ** _SCORE_POWER):
+        triple, log_prob = query.triple(answer), round(math.log(chances[query, answer]), 4)
+        found[query].append(
+            Generated(
+                *triple, log_prob, scores[query, answer], triple not in model.seen, answer not in model.seen
+            )
         )
+    return [found[query] for query in queries]
 
 
-def _suited_relations(model: JointModel, phrase: str, wants_tail: bool) -> list[str]:
-    """The positive relations under which things are said of such a phrase, likeliest first."""
-    by_side = model.suited_sides(phrase)
-    sides = HEAD_SIDE if wants_tail else TAIL_SIDE
-    shares = {name: by_side[side] for name, side in sides.items() if name not in POSITIVE_TWIN}
-    needed = _SUITED_SHARE * sum(shares.values())
-    return sorted((name for name in shares if shares[name] >= needed), key=lambda name: -shares[name])
+def _is_echo(generated: Generated) -> bool:
+    """A gas pump is a pump, but neither has one nor is found at one."""
+    shorter, longer = sorted((generated.head, generated.tail), key=len)
+    return generated.relation in ("AtLocation", "HasA", "PartOf", "MadeOf") and (
+        longer == generated.head and longer.endswith(f" {shorter}")
+    )

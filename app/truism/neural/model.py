@@ -17,13 +17,14 @@ from truism.neural import storage
 from truism.neural.beam import beam_search
 from truism.neural.decoder import END, State
 from truism.neural.encoder import Encoded
-from truism.neural.network import HEAD_SIDE, TAIL_SIDE, Network, Shape
+from truism.neural.network import Network
 from truism.neural.novelty import Seen
+from truism.neural.shape import Shape
 from truism.neural.vectors import WordVectors
-from truism.text.phrases import affirm
-from truism.text.relations import POSITIVE_TWIN, Triple
+from truism.text.language import Language
+from truism.text.relations import Triple
 
-WEIGHTS_FILE, VECTORS_FILE = "model.safetensors", "vectors.safetensors"
+_WEIGHTS_FILE = "model.safetensors"
 PLAUSIBLE = 0.5  # the lowest score that is
 _CHUNK = 1024  # triples scored at once, which bounds memory
 _UNSURE = (0.25, 0.49)  # the range of scores for a triple with an unknown word
@@ -31,13 +32,14 @@ _RECENT_KEYS = 20_000  # the same few thousand tails come back for noun after no
 
 
 class Prompt(NamedTuple):
+    phrase: str
     side: int
     voice: str
 
 
 class Calibration(NamedTuple):
     slope: float = 1.0
-    fit_slope: float = 0.0  # the relater holds up on new facts better than the rest, and earns more trust
+    fit_slope: float = 0.0  # the fit holds up on new facts better than the rest, and earns more trust
     offset: float = 0.0
 
     def __call__(self, logits: Tensor, fits: Tensor) -> Tensor:
@@ -46,10 +48,16 @@ class Calibration(NamedTuple):
 
 class JointModel:
     def __init__(
-        self, network: Network, voices: list[str], voices_by_relation: dict[str, list[str]], seen: Seen
+        self,
+        network: Network,
+        language: Language,
+        voices: list[str],
+        voices_by_relation: dict[str, list[str]],
+        seen: Seen,
     ) -> None:
         self.network = network.eval().requires_grad_(False)
         self.vectors = network.embedding.vectors
+        self.language = language
         self.voices = voices
         self.voices_by_relation = voices_by_relation
         self.seen = seen
@@ -59,30 +67,42 @@ class JointModel:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        tensors, facts = storage.load(folder / WEIGHTS_FILE)
+        tensors, facts = storage.load(folder / _WEIGHTS_FILE)
         rows, seen = tensors.pop("output_rows"), Seen(tensors.pop("seen").numpy())
+        vectors = WordVectors.load(folder / facts["vectors"])
+        language = Language(tuple(facts["relations"]), vectors.english)
         network = Network(
-            WordVectors.load(folder / VECTORS_FILE), rows, len(facts["voices"]), Shape(**facts["shape"])
+            vectors, rows, len(language.relations), len(facts["voices"]), Shape(**facts["shape"])
         )
         network.load_state_dict(storage.expand(tensors), assign=True)
-        model = cls(network, facts["voices"], facts["voices_by_relation"], seen)
+        model = cls(network, language, facts["voices"], facts["voices_by_relation"], seen)
         model.calibration = Calibration(*facts["calibration"])
         return model
 
     @staticmethod
+    def is_in(folder: Path) -> bool:
+        return (folder / _WEIGHTS_FILE).exists()
+
+    @staticmethod
     def version(folder: Path) -> str:
-        return storage.version(folder / WEIGHTS_FILE) + storage.version(folder / VECTORS_FILE)
+        return storage.version(folder / _WEIGHTS_FILE)
 
     def save(self, folder: Path) -> None:
+        """The weights name their vectors and are replaced last, so the folder always holds a whole model."""
+        vectors = folder / f"vectors-{self.vectors.version}.safetensors"
         tensors = {"output_rows": self.network.output_rows, "seen": torch.from_numpy(self.seen.hashes)}
         facts = {
             "shape": asdict(self.network.shape),
+            "vectors": vectors.name,
+            "relations": self.language.relations,
             "voices": self.voices,
             "voices_by_relation": self.voices_by_relation,
             "calibration": self.calibration,
         }
-        self.vectors.save(folder / VECTORS_FILE)
-        storage.save(folder / WEIGHTS_FILE, storage.compress(self.network.state_dict()) | tensors, facts)
+        self.vectors.save(vectors)
+        storage.save(folder / _WEIGHTS_FILE, storage.compress(self.network.state_dict()) | tensors, facts)
+        for outdated in set(folder.glob(f"vectors-{'[0-9a-f]' * 8}.safetensors")) - {vectors}:
+            outdated.unlink()
 
     def score(self, triples: Sequence[Triple]) -> list[float]:
         """Each triple's probability."""
@@ -96,11 +116,11 @@ class JointModel:
         return self.knows_relation(relation) and self.vectors.knows(head) and self.vectors.knows(tail)
 
     def knows_relation(self, relation: str) -> bool:
-        return bool(self.voices_by_relation[POSITIVE_TWIN.get(relation, relation)])
+        return bool(self.voices_by_relation.get(self.language.claim(Triple("", relation, ""))[0].relation))
 
     def log_odds(self, triples: Sequence[Triple]) -> Tensor:
         """A denial gets what its positive claim leaves."""
-        claims = [affirm(triple) for triple in triples]
+        claims = [self.language.claim(triple) for triple in triples]
         signs = torch.tensor([-1 if denied else 1 for _, denied in claims])
         return signs * self.calibration(*self.judge([claim for claim, _ in claims]))
 
@@ -108,36 +128,34 @@ class JointModel:
         """A row of logits and one of fits. Each distinct side of a chunk's triples is encoded once."""
         outputs = [torch.empty(2, 0)]
         for start in range(0, len(claims), _CHUNK):
+            chunk = claims[start : start + _CHUNK]
+            sides = [self.language.side(claim.relation) for claim in chunk]
             rows: dict[tuple[str, int], int] = {}
             pairs = [
-                [
-                    rows.setdefault(side, len(rows))
-                    for side in ((head, HEAD_SIDE[name]), (tail, TAIL_SIDE[name]))
-                ]
-                for head, name, tail in claims[start : start + _CHUNK]
+                [rows.setdefault(each, len(rows)) for each in ((head, side), (tail, side + 1))]
+                for (head, _, tail), side in zip(chunk, sides, strict=True)
             ]
             heads, tails = self._recalled_keys(list(rows))[torch.tensor(pairs).T]
-            sides = torch.tensor([HEAD_SIDE[name] for _, name, _ in claims[start : start + _CHUNK]])
-            outputs.append(torch.stack(self.network.complete(heads, sides, tails)))
+            outputs.append(torch.stack(self.network.complete(heads, torch.tensor(sides), tails)))
         return torch.cat(outputs, dim=1)
 
     def keys(self, phrases: Sequence[str], sides: Sequence[int]) -> Tensor:
         """What the completion head compares: one vector for each phrase on its side of a relation."""
         encoded, numbers = self._encode(phrases).phrases, torch.tensor(sides)
-        return self.network.keys(encoded, self.network.query(encoded, numbers), numbers)
+        return self.network.completion.keys(encoded, self.network.query(encoded, numbers), numbers)
 
     def suited_sides(self, phrase: str) -> list[float]:
         """How likely each side of each relation is, when something is said of this phrase."""
         shares: list[float] = self.network.suit(self._encode([phrase]).phrases)[0].softmax(0).tolist()
         return shares
 
-    def first_words(self, phrase: str, prompts: Sequence[Prompt]) -> Tensor:
+    def first_words(self, prompts: Sequence[Prompt]) -> Tensor:
         """For each prompt, the log-probability that the decoder starts with each of `output_words`."""
-        return self._step(self._start(phrase, prompts), torch.full((len(prompts),), END))[0]
+        return self._step(self._start(prompts), torch.full((len(prompts),), END))[0]
 
-    def propose(self, phrase: str, prompts: Sequence[Prompt], width: int) -> list[dict[str, float]]:
+    def propose(self, prompts: Sequence[Prompt], width: int) -> list[dict[str, float]]:
         """For each prompt, the likeliest other phrases with their log-probabilities."""
-        found = beam_search(self._step, self._start(phrase, prompts), width)
+        found = beam_search(self._step, self._start(prompts), width)
         proposals: list[dict[str, float]] = [{} for _ in prompts]
         for texts, phrases in zip(proposals, found, strict=True):
             for words, log_prob in phrases.items():
@@ -166,14 +184,13 @@ class JointModel:
         return torch.from_numpy(np.stack([keys[each] for each in wanted]))
 
     def _encode(self, phrases: Sequence[str]) -> Encoded:
-        encoded: Encoded = self.network.encoder(self.vectors.pad(phrases), self.network.embedding)
-        return encoded
+        return self.network.encode(self.vectors.pad(phrases))
 
-    def _start(self, phrase: str, prompts: Sequence[Prompt]) -> State:
-        phrases, memory, mask = self._encode([phrase]).take(torch.zeros(len(prompts), dtype=torch.long))
-        queries = self.network.query(phrases, torch.tensor([side for side, _ in prompts]))
-        voices = torch.tensor([self.voices.index(voice) for _, voice in prompts])
-        return self.network.decoder.start(queries, voices, memory, mask)
+    def _start(self, prompts: Sequence[Prompt]) -> State:
+        encoded = self._encode([each.phrase for each in prompts])
+        sides = torch.tensor([each.side for each in prompts])
+        voices = torch.tensor([self.voices.index(each.voice) for each in prompts])
+        return self.network.start(encoded, self.network.query(encoded.phrases, sides), sides, voices)
 
     def _step(self, state: State, previous: Tensor) -> tuple[Tensor, State]:
         output, state = self.network.decoder.step(state, self._output_embeddings[previous])

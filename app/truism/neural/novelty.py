@@ -21,6 +21,9 @@ class Seen:
         hashes = [_hash(item) for triple in triples for item in (triple, triple.head, triple.tail)]
         return cls(np.unique(np.array(hashes, dtype=np.uint32)))
 
+    def __or__(self, other: Self) -> Self:
+        return type(self)(np.union1d(self.hashes, other.hashes))
+
     def __contains__(self, item: Triple | str) -> bool:
         wanted = np.uint32(_hash(item))
         return bool(self.hashes.take(self.hashes.searchsorted(wanted), mode="clip") == wanted)

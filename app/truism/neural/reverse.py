@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache
 import torch
 from torch import Tensor
 
+from truism.neural.decoder import END
 from truism.neural.model import PLAUSIBLE, JointModel
-from truism.neural.network import HEAD_SIDE, TAIL_SIDE
 from truism.results import Match
 from truism.text.lexicon import look_up
-from truism.text.phrases import affirm
 from truism.text.redundancy import Answers
 from truism.text.relations import Triple
 
@@ -27,6 +26,8 @@ class ReverseIndex:
 
     def matches(self, wanted: list[tuple[str, str]]) -> Iterator[Match]:
         """The nouns of which each (relation, tail) is plausible. A score is that of all at once."""
+        if not self.nouns:
+            return
         probabilities = torch.stack([self._probabilities(*claim) for claim in wanted])
         scores = probabilities.prod(0) * (probabilities >= PLAUSIBLE).all(0)
         answers = Answers(*(tail for _, tail in wanted))
@@ -37,15 +38,16 @@ class ReverseIndex:
     @cached_property
     def nouns(self) -> list[str]:
         """The common nouns that the model was told of, the best known first."""
-        return [text for text in self._model.output_words if _is_common_noun(text)]
+        words = self._model.output_words[END + 1 :]
+        return [text for text in words if _is_common_noun(text)] if self._model.language.english else words
 
     def _compute_noun_keys(self, relation: str) -> Tensor:
-        return self._model.keys(self.nouns, [HEAD_SIDE[relation]] * len(self.nouns))
+        return self._model.keys(self.nouns, [self._model.language.side(relation)] * len(self.nouns))
 
     def _compute_probabilities(self, relation: str, tail: str) -> Tensor:
-        claim, denied = affirm(Triple("", relation, tail))
-        key = self._model.keys([claim.tail], [TAIL_SIDE[claim.relation]])
-        sides = torch.full((len(self.nouns),), HEAD_SIDE[claim.relation])
+        claim, denied = self._model.language.claim(Triple("", relation, tail))
+        side = self._model.language.side(claim.relation)
+        key, sides = self._model.keys([claim.tail], [side + 1]), torch.full((len(self.nouns),), side)
         outputs = self._model.network.complete(self._noun_keys(claim.relation), sides, key)
         return (self._model.calibration(*outputs) * (-1 if denied else 1)).sigmoid()
 

@@ -1,7 +1,8 @@
 """Pretrained word vectors, and the tokenizer that goes with them."""
 
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
@@ -21,33 +22,57 @@ _STEP = 0.335  # in standard deviations: the best even spacing of 16 levels for 
 class WordVectors:
     """Frozen vectors of words and compounds, at four bits a number."""
 
-    def __init__(self, words: list[str], packed: Tensor, scale: Tensor) -> None:
+    def __init__(self, words: list[str], packed: Tensor, scale: Tensor, english: bool) -> None:
         self.words = words
         self.packed = packed
         self.scale = scale
+        self.english = english  # if not, a word is found only as it is written
         # People leave hyphens out, as in "tshirt".
-        self._rows = {word.replace("-", ""): row for row, word in enumerate(words) if "-" in word}
+        self._rows = {word.replace("-", ""): row for row, word in enumerate(words) if english and "-" in word}
         self._rows |= {word: row for row, word in enumerate(words)}
         self.knows = lru_cache(1 << 16)(self._knows)
 
     @classmethod
-    def quantize(cls, words: list[str], vectors: Tensor) -> Self:
+    def quantize(cls, words: list[str], vectors: Tensor, *, english: bool = True) -> Self:
         vectors = torch.cat([torch.zeros(2, vectors.shape[1]), vectors / vectors.std()])
         scale = _STEP * vectors.std(0)
-        return cls(["<pad>", "<unknown>", *words], _pack(vectors, scale), scale)
+        return cls(["<pad>", "<unknown>", *words], _pack(vectors, scale), scale, english)
+
+    @classmethod
+    def empty(cls, width: int) -> Self:
+        return cls(
+            ["<pad>", "<unknown>"],
+            _pack(torch.zeros(2, width), scale := torch.full((width,), _STEP)),
+            scale,
+            False,
+        )
 
     def extend(self, words: list[str], vectors: Tensor) -> Self:
-        return type(self)(
-            self.words + words, torch.cat([self.packed, _pack(vectors, self.scale)]), self.scale
-        )
+        packed = torch.cat([self.packed, _pack(vectors, self.scale)])
+        return type(self)(self.words + words, packed, self.scale, self.english)
+
+    def cover(self, phrases: Iterable[str]) -> Self:
+        """Give each word that has no vector a random one, which tells it from the others."""
+        words = {word for phrase in phrases for word in phrase.split()}
+        new = sorted(word for word in words if not self.knows(word))
+        noise = torch.randn(len(new), len(self.scale), generator=torch.Generator().manual_seed(0))
+        return self.extend(new, noise * self.scale / _STEP)
+
+    def to(self, device: str) -> Self:
+        return type(self)(self.words, self.packed.to(device), self.scale.to(device), self.english)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         tensors, facts = storage.load(path)
-        return cls(facts["words"], tensors["packed"], tensors["scale"])
+        return cls(facts["words"], tensors["packed"], tensors["scale"], facts["english"])
 
     def save(self, path: Path) -> None:
-        storage.save(path, {"packed": self.packed, "scale": self.scale}, {"words": self.words})
+        tensors = {"packed": self.packed, "scale": self.scale}
+        storage.save(path, tensors, {"words": self.words, "english": self.english})
+
+    @property
+    def version(self) -> str:
+        return f"{zlib.crc32(self.packed.numpy().data, zlib.crc32(repr(self.words).encode())):08x}"
 
     def __contains__(self, word: str) -> bool:
         return word in self._rows
@@ -70,12 +95,14 @@ class WordVectors:
         """Tokenize phrases into one matrix, a row each."""
         tokens = [self.tokenize(phrase) for phrase in phrases]
         width = max(map(len, tokens))
-        return torch.from_numpy(np.array([rows + [PAD] * (width - len(rows)) for rows in tokens]))
+        return torch.as_tensor(np.array([rows + [PAD] * (width - len(rows)) for rows in tokens]))
 
     def _knows(self, phrase: str) -> bool:
         return UNKNOWN not in self.tokenize(phrase)
 
     def _word_rows(self, word: str) -> list[int]:
+        if not self.english or word in self._rows:
+            return [self._rows.get(word, UNKNOWN)]
         if word.isdecimal() and len(word) < 3 and int(word) < len(_NUMBERS):
             word = _NUMBERS[int(word)]
         if row := self._rows.get(word) or self._rows.get(singular(word)) or self._rows.get(infinitive(word)):

@@ -8,6 +8,9 @@ _FILLERS = frozenset(
     """be very really quite often usually always sometimes normally generally have get your you my his her
     their its it them some something someone thing stuff one of to in on at for with""".split()  # noqa: SIM905
 )
+_DANGLING = frozenset(
+    {"and", "or", "of", "to", "for", "with", "from", "at", "by", "than", "that", "your", "very"}
+)
 _ENDINGS = ("y", "ful", "al", "ic", "ish", "like", "ous", "ing")
 
 
@@ -18,6 +21,10 @@ def gist(phrase: str) -> frozenset[str]:
     """
     stems = (singular(infinitive(word)) if facet(word) == "other" else word for word in phrase.split())
     return frozenset(stems) - _FILLERS
+
+
+def dangles(phrase: str) -> bool:
+    return phrase.rpartition(" ")[2] in _DANGLING
 
 
 def restates(answer: str, noun: str) -> bool:

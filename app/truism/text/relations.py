@@ -72,6 +72,15 @@ RELATIONS = {
 POSITIVE_TWIN = {name: name.removeprefix("Not") for name in RELATIONS if name.startswith("Not")}
 
 
+def describe(name: str) -> Relation:
+    """A relation of a user's own joins two things, and reads as its name does.
+
+    >>> describe("CapitalOf").reading, describe("side_effect").reading
+    ('capital of', 'side effect')
+    """
+    return RELATIONS.get(name) or Relation(_THING, re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name).lower(), _THING)
+
+
 def parse_relation(text: str, choices: Collection[str] = RELATIONS) -> str:
     """Read a relation's name in any usual spelling.
 
@@ -80,14 +89,15 @@ def parse_relation(text: str, choices: Collection[str] = RELATIONS) -> str:
     """
     if text in choices:
         return text
-    by_letters = {_letters(name): name for name in choices}
-    if name := by_letters.get(_letters(text := str(text))):
+    by_letters = {relation_key(name): name for name in choices}
+    if name := by_letters.get(relation_key(text := str(text))):
         return name
-    [nearest] = difflib.get_close_matches(_letters(text)[:40], by_letters, n=1, cutoff=0)
+    [nearest] = difflib.get_close_matches(relation_key(text)[:40], by_letters, n=1, cutoff=0)
     raise InputError(
         "relation", f"{text[:40]!r} is not one that fits here; the nearest is {by_letters[nearest]}"
     )
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"^\s*/?r/|[\W_]", "", name.lower())
+def relation_key(name: str) -> str:
+    """The same for all spellings of a name."""
+    return re.sub(r"^\s*/?r/|[\W_]", "", name.lower()) or name

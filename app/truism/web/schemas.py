@@ -3,17 +3,16 @@
 A request's fields are the arguments of the engine's method, which checks their values.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from truism import limits
-from truism.mining.relations import MINED
 from truism.results import IndexInfo, Method
-from truism.text.phrases import normalize, split_words
-from truism.text.relations import RELATIONS, parse_relation
+from truism.text.language import verbatim
+from truism.text.phrases import normalize
+from truism.text.relations import relation_key
 
 T = TypeVar("T")
 
@@ -26,8 +25,6 @@ Limit = Annotated[int, Field(ge=1, le=limits.MAX_LIMIT, description="The most re
 
 
 class Question(BaseModel):
-    relations: ClassVar[Collection[str]] = RELATIONS
-
     def key(self) -> str:
         """The same for requests that differ only in how they were typed."""
         return repr([type(self).__name__, *(self._plain(name, value) for name, value in self)])
@@ -36,10 +33,10 @@ class Question(BaseModel):
         if isinstance(value, list):
             return [self._plain(name, each) for each in value]
         if isinstance(value, str) and name == "relation":
-            return parse_relation(value, self.relations)
+            return relation_key(value)
         if isinstance(value, str) and name in ("noun", "head", "tail", "property", "is_a"):
             limits.check_phrase(name, value)
-            return normalize(value) if name == "noun" else split_words(value)
+            return normalize(value) if name == "noun" else verbatim(value)
         return value
 
 
@@ -49,7 +46,6 @@ class Body(Question):
 
 
 class PropertiesQuery(Question):
-    relations = MINED
     noun: Noun
     relation: Relation = "HasProperty"
     limit: Limit = 30
@@ -78,7 +74,6 @@ class LookupQuery(Question):
 
 
 class ExplainQuery(Question):
-    relations = MINED
     noun: Noun
     property: Phrase = Field(examples=["fragrant"])
     relation: Relation = "HasProperty"

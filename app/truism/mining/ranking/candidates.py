@@ -8,7 +8,6 @@ import torch
 from truism.mining.chain import Floats
 from truism.mining.tuples import Tuples
 from truism.neural.model import JointModel, Prompt
-from truism.neural.network import HEAD_SIDE
 from truism.text.adjectives import describes_nothing, facet
 from truism.text.lexicon import look_up
 from truism.text.redundancy import restates
@@ -41,15 +40,16 @@ class Proposer:
     def candidates(self, tuples: Tuples) -> Candidates:
         noun, relation = tuples.noun, tuples.relation
         voices = self._model.voices_by_relation[relation] or self._model.voices
-        prompts = [Prompt(HEAD_SIDE[relation], voice if voice in voices else voices[0]) for voice in VOICES]
-        first_words = self._model.first_words(noun, prompts)
+        side = self._model.language.side(relation)
+        prompts = [Prompt(noun, side, voice if voice in voices else voices[0]) for voice in VOICES]
+        first_words = self._model.first_words(prompts)
         if relation.endswith("HasProperty"):
             chances = first_words[:, self._adjectives].logsumexp(0)
             best = self._adjectives[chances.argsort(descending=True)[:_FROM_DECODER]]
             proposed = [self._model.output_words[column] for column in best.tolist()]
             phrases: list[dict[str, float]] = [{} for _ in prompts]
         else:
-            phrases = self._model.propose(noun, prompts, _BEAM)
+            phrases = self._model.propose(prompts, _BEAM)
             proposed = [text for voice in phrases for text in voice]
 
         texts = [

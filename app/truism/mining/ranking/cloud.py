@@ -57,7 +57,7 @@ class Cloud:
 
     def _fused(self, tuples: Tuples, min_support: int) -> Iterator[Ranked]:
         """The model may vouch for what the corpora lack, unless more than the usual support is asked for."""
-        if not self._model.vectors.knows(tuples.noun):
+        if not (self._model.vectors.knows(tuples.noun) and self._model.knows_relation(tuples.relation)):
             return
         candidates = self._proposer.candidates(tuples)
         if not candidates.texts:

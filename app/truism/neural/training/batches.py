@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from truism.neural.decoder import END, LONGEST_OUTPUT
-from truism.neural.network import HEAD_SIDE
-from truism.neural.training.examples import Example
+from truism.neural.model import JointModel
+from truism.neural.training.examples import Dataset
 from truism.neural.vectors import PAD, UNKNOWN, WordVectors
 
 IGNORED = -1
@@ -26,17 +26,19 @@ class Batch(NamedTuple):
 
 
 class Table:
-    """All examples, with each distinct phrase tokenized once."""
+    """All examples, with each distinct phrase tokenized once. A base model's words and voices come first."""
 
-    def __init__(self, examples: list[Example], vectors: WordVectors) -> None:
+    def __init__(self, dataset: Dataset, vectors: WordVectors, base: JointModel | None) -> None:
+        examples, self.language = dataset.examples, dataset.language
         self.phrases = sorted(
             {phrase for each in examples for phrase in (each.triple.head, each.triple.tail)}
         )
-        self.voices = sorted({each.voice for each in examples if each.voice})
+        voices = sorted({each.voice for each in examples if each.voice})
+        self.voices = list(dict.fromkeys(base.voices + voices if base else voices))
         self.rows = vectors.pad(self.phrases)
         number = {phrase: place for place, phrase in enumerate(self.phrases)}
         columns = [
-            (number[head], HEAD_SIDE[relation], number[tail], true, float(weight))
+            (number[head], self.language.side(relation), number[tail], true, float(weight))
             + ((self.voices.index(voice), float(emphasis)) if voice else (0, 0.0))
             for (head, relation, tail), true, _, weight, voice, emphasis in examples
         ]
@@ -46,7 +48,8 @@ class Table:
 
         spoken = self.all.emphasis > 0
         self.output_rows, self.output_counts = _vocabulary(
-            self.rows[torch.cat([self.all.heads[spoken], self.all.tails[spoken]])]
+            self.rows[torch.cat([self.all.heads[spoken], self.all.tails[spoken]])],
+            base.network.output_rows.tolist() if base else [PAD],
         )
         self.targets = _targets(self.rows, self.output_rows, len(vectors.words))
 
@@ -67,7 +70,8 @@ class Table:
         spoken = self.all.emphasis > 0
         said = Counter(zip(self.all.sides[spoken].tolist(), self.all.voices[spoken].tolist(), strict=True))
         counts = {
-            name: [said[side, voice] for voice in range(len(self.voices))] for name, side in HEAD_SIDE.items()
+            name: [said[self.language.side(name), voice] for voice in range(len(self.voices))]
+            for name in self.language.relations
         }
         return {
             name: [voice for voice, count in zip(self.voices, row, strict=True) if count > max(row) / 20]
@@ -78,11 +82,13 @@ class Table:
         return (sides * len(self.phrases) + heads) * len(self.phrases) + tails
 
 
-def _vocabulary(spoken_rows: Tensor) -> tuple[Tensor, Tensor]:
-    """The decoder's words, commonest first after the end mark, and their counts."""
-    rows, counts = torch.unique(spoken_rows[spoken_rows > UNKNOWN], return_counts=True)
-    order = counts.argsort(descending=True, stable=True)[: max(_FEWEST_WORDS, int((counts >= 2).sum()))]
-    return torch.cat([torch.tensor([PAD]), rows[order]]), torch.cat([counts.max()[None], counts[order]])
+def _vocabulary(spoken_rows: Tensor, first: list[int]) -> tuple[Tensor, Tensor]:
+    """The decoder's words, commonest first after those that it has already, and their counts."""
+    counts = Counter(spoken_rows[spoken_rows > UNKNOWN].tolist())
+    common = counts.most_common(max(_FEWEST_WORDS, sum(count >= 2 for count in counts.values())))
+    rows = list(dict.fromkeys([*first, *(row for row, _ in common)]))
+    counts[PAD] = common[0][1]  # its row stands for the end mark
+    return torch.tensor(rows), torch.tensor([max(counts[row], 1) for row in rows])
 
 
 def _targets(rows: Tensor, output_rows: Tensor, size: int) -> Tensor:

@@ -6,7 +6,6 @@ from torch.nn.functional import softplus
 
 from truism.corpus.triples import Label
 from truism.neural.model import Calibration, JointModel
-from truism.text.phrases import affirm
 
 _PULL = 1e-4  # towards no change, so that a few cleanly separated facts give no extreme slope
 
@@ -17,7 +16,13 @@ def calibrate(model: JointModel, sets: list[list[Label]]) -> None:
         (sign, torch.stack([*model.judge(claims), torch.ones(len(claims))], dim=1))
         for labels in sets
         for sign, true in ((-1, True), (1, False))
-        if (claims := [each.triple for each in labels if each.true == true and not affirm(each.triple)[1]])
+        if (
+            claims := [
+                each.triple
+                for each in labels
+                if each.true == true and not model.language.claim(each.triple)[1]
+            ]
+        )
     ]
     if len({sign for sign, _ in groups}) < 2:
         return

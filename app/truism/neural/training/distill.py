@@ -15,6 +15,7 @@ from truism.neural.vectors import UNKNOWN, WordVectors
 from truism.text.lexicon import Word, entries, look_up
 
 WIDTH = 512
+_FITTED_ONE_IN = 4
 
 
 def distill(documents: Callable[[], Iterable[Document]], phrases: Iterable[str], cache: Path) -> WordVectors:
@@ -27,11 +28,11 @@ def distill(documents: Callable[[], Iterable[Document]], phrases: Iterable[str],
 
 def add_rare_words(common: WordVectors, cache: Path) -> WordVectors:
     """The corpus says too little of a rare word, so its vector is predicted from the encoders' alone."""
-    words = common.words[UNKNOWN + 1 :]
+    words = common.words[UNKNOWN + 1 :: _FITTED_ONE_IN]
     rare = [text for text in entries() if _is_rare_noun(text) and text not in common]
     views = torch.cat([normalize(teacher_vectors(name, words + rare, cache)) for name in TEACHERS], dim=1)
     known, new = (views - views.mean(0)).tensor_split([len(words)])
-    targets = common[torch.arange(UNKNOWN + 1, len(common.words))]
+    targets = common[torch.arange(UNKNOWN + 1, len(common.words), _FITTED_ONE_IN)]
     mapping = torch.linalg.solve(known.T @ known + torch.eye(known.shape[1]), known.T @ targets)
     return common.extend(rare, normalize(new @ mapping) * targets.norm(dim=1).mean())
 

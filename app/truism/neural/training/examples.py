@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from truism.corpus.labels import is_held_back, read_labels
-from truism.corpus.triples import Label, read_triples
+from truism.corpus.labels import is_held_back
+from truism.corpus.triples import Label
 from truism.errors import DataError
+from truism.neural.training.facts import FactReader, split_off
 from truism.neural.training.recipe import Recipe, Source
 from truism.text.adjectives import opposites, synonyms
-from truism.text.phrases import affirm
+from truism.text.language import Language
 from truism.text.relations import Triple
 
 _ONE_WAY = frozenset({"IsA", "HasA", "PartOf", "MadeOf", "AtLocation"})
@@ -27,39 +28,44 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset:
+    language: Language
     examples: list[Example]
     stated: set[Triple]  # the true triples that a source holds, as opposed to derived ones
     held_back: dict[Path, list[Label]]
 
 
-def read_facts(path: Path) -> list[Label]:
-    return list(read_labels(path) if path.is_dir() else read_triples(path))
-
-
-def gather(recipe: Recipe) -> Dataset:
-    excluded = {_pair(label.triple) for path in recipe.exclude for label in read_facts(path)}
+def gather(recipe: Recipe, start: Language) -> Dataset:
+    """The dataset's language is `start`, with any further relations that the sources hold."""
+    reader = FactReader(start, recipe.language)
+    sources = [(source, reader.read(source.path)) for source in recipe.sources]
+    excluded = {_pair(label.triple) for path in recipe.exclude for label in reader.read(path)}
+    held_back = {path: reader.read(path) for path in recipe.calibrate}
+    language = reader.language
     examples: list[Example] = []
     derived: list[Example] = []
-    held_back = {path: read_facts(path) for path in recipe.calibrate}
-    for source in recipe.sources:
-        for label in read_facts(source.path):
+    for source, labels in sources:
+        dev = split_off(labels, recipe.seed) if source.split else []
+        held_back |= {source.path: dev} if dev else {}
+        unlearned = excluded | {_pair(label.triple) for label in dev if label.true}
+        for label in labels:
             if source.hold_back and is_held_back(label.triple.head):
                 held_back.setdefault(source.path, []).append(label)
             elif not _is_wanted(label, source):
                 continue
-            elif source.whole or _pair(label.triple) not in excluded:
-                examples += _stated(label, source)
+            elif source.whole or _pair(label.triple) not in unlearned:
+                examples += _stated(label, source, language)
                 derived += _derived(label, source) if source.derive and label.true else ()
             else:
                 # Never drawn, but still known, or a swap would teach that a dog is no animal.
                 examples.append(Example(label.triple, label.true, share=0, weight=0))
     stated = {example.triple for example in examples if example.true and example.share}
+    stated |= {each.triple for source, labels in sources if source.split for each in labels if each.true}
     if not any(example.emphasis for example in examples):
         raise DataError("there is nothing to generate from: a source with a voice must hold a true triple")
     judged = {example.triple for example in examples}
     new = {each.triple: each for each in derived if each.triple not in judged}
     examples += [each for each in new.values() if _pair(each.triple) not in excluded]
-    return Dataset(examples, stated, held_back)
+    return Dataset(language, examples, stated, held_back)
 
 
 def _pair(triple: Triple) -> frozenset[str]:
@@ -72,10 +78,11 @@ def _is_wanted(label: Label, source: Source) -> bool:
     )
 
 
-def _stated(label: Label, source: Source) -> Iterator[Example]:
+def _stated(label: Label, source: Source, language: Language) -> Iterator[Example]:
     # What a noun's list names first, and what many people gave, is what the decoder should say first.
-    emphasis = (label.weight / 2 if label.rank is None else 3 / (2 + label.rank)) * label.true
-    claim, denied = affirm(label.triple)
+    prominence = label.weight / 2 if label.rank is None else 3 / (2 + label.rank)
+    emphasis = source.emphasis * (1 if source.flat else prominence) * label.true
+    claim, denied = language.claim(label.triple)
     if not denied:
         yield Example(claim, label.true, source.share, source.weight, source.voice, emphasis)
     elif label.true:

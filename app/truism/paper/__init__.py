@@ -1,0 +1,1 @@
+"""Reproduce the experiments of Saito, Nishida, Asano and Tomita (2018)."""
