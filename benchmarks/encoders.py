@@ -8,13 +8,12 @@ For each attribute, a ridge regression on the nouns' vectors predicts each noun'
 from collections import defaultdict
 
 import torch
-from figures import auc
 from torch.nn.functional import normalize
 
 from truism.corpus.labels import read_labels
-from truism.neural.model import VECTORS_FILE
+from truism.neural.evaluation import evaluate
+from truism.neural.model import JointModel
 from truism.neural.training.teachers import TEACHERS, encode
-from truism.neural.vectors import WordVectors
 from truism.shipped import JOINT_MODEL, MODELS
 
 ENCODERS = {"sentence-transformers/all-MiniLM-L6-v2": "{}", **TEACHERS}
@@ -24,11 +23,11 @@ FEWEST_NOUNS = 15  # with the attribute, and without it
 def left_out_auc(vectors, labels):
     targets = torch.tensor(labels, dtype=torch.float) * 2 - 1
     inverse = torch.linalg.inv(vectors @ vectors.T + 0.5 * torch.eye(len(vectors)))
-    return auc((targets - inverse @ targets / inverse.diag()).tolist(), labels)
+    return evaluate((targets - inverse @ targets / inverse.diag()).tolist(), labels, 0).auc
 
 
 def main():
-    shipped = WordVectors.load(JOINT_MODEL / VECTORS_FILE)
+    shipped = JointModel.load(JOINT_MODEL).vectors
     attributes = defaultdict(dict)
     for (noun, *attribute), true, *_ in read_labels(MODELS / "labels" / "attributes"):
         if shipped.knows(noun) and len(shipped.tokenize(noun)) == 1:

@@ -7,7 +7,6 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -18,16 +17,11 @@ import orjson
 import psutil
 import typer
 
-from truism.corpus.documents import Document, read_wikipedia
-from truism.corpus.files import files
+from truism.corpus.documents import read_wikipedia_folder as articles
 from truism.index import lucene
 from truism.text.sentences import split_sentences, tokenize
 
 FIVE_GRAMS = 20_000_000
-
-
-def articles(path: Path) -> Iterator[Document]:
-    return (article for file in files([path]) for article in read_wikipedia(file))
 
 
 def write_five_grams(corpus: Path, out: Path) -> None:

@@ -14,6 +14,7 @@ from truism.corpus.triples import read_triples
 from truism.neural.training.examples import gather
 from truism.neural.training.recipe import read_recipe
 from truism.shipped import MODELS
+from truism.text.language import Language
 
 BINS = 10
 
@@ -44,7 +45,7 @@ def main():
     in_order, right = (scores[true] > scores[~true]).mean(), ((scores >= 0.5) == true).mean()
     print(f"{true.sum()} fresh pairs: {in_order:.1%} in order, {right:.1%} of triples on the right side")
 
-    examples = gather(read_recipe(MODELS / "recipes" / "joint.toml", arguments.data)).examples
+    examples = gather(read_recipe(MODELS / "recipes" / "joint.toml", arguments.data), Language()).examples
     trained = {frozenset(each.triple[::2]) for each in examples if each.share}
     figure = Figure(figsize=(5.5, 5), layout="constrained")
     axes = figure.subplots()

@@ -305,7 +305,7 @@ def test_damage_to_any_file_of_an_index_is_harmless_or_names_the_fix(index, tmp_
             assert read_all_of(copy) == whole
         except DataError as error:
             assert re.search(
-                "built again|index again|truism index build|truism patterns learn", str(error)
+                "built again|index again|truism index build", str(error)
             ), path
             refused += 1
     assert refused
@@ -328,3 +328,25 @@ def damage(path, kept):
     path.unlink()
     if kept is not None:
         path.write_bytes(content[: int(len(content) * kept)])
+
+
+@pytest.mark.parametrize("word", ["Can't", "Cannot", "Won't", "ISN'T", "CAT'S"])
+def test_case_never_matters_in_a_pattern(word):
+    assert Query(f"{word} *").parts == Query(f"{word.lower()} *").parts
+
+
+@pytest.mark.parametrize("noun", ["dive", "dives", "chile", "chili", "chilli"])
+def test_a_noun_as_read_reads_as_itself(noun):
+    assert normalize(normalize(noun)) == normalize(noun)
+
+
+def test_a_triple_with_no_word_in_a_phrase_is_never_read(saved):
+    with suppress(DataError):
+        assert all(all(label.triple) for label in read_triples(saved("IsA\t!!!\tfood\t1\n")))
+
+
+def test_a_pattern_table_that_lost_lines_names_the_fix(index, tmp_path):
+    [path] = shutil.copytree(index.directory, tmp_path / "copy").glob("counts/*/patterns.jsonl")
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:100]))
+    with pytest.raises(DataError, match="built again"):
+        Miner(Index(tmp_path / "copy"))

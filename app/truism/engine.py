@@ -115,10 +115,9 @@ class Truism:
         screen, known = Screen(self._guard, phrase), self._model.vectors.knows(phrase)
 
         def wanted(each: results.Generated) -> bool:
-            fits = each.score >= min_score and (each.novel_triple or not novel_only)
-            return fits and screen.offers(Triple(each.head, each.relation, each.tail))
+            return each.score >= min_score and screen.offers(Triple(each.head, each.relation, each.tail))
 
-        found = generate(self._model, queries, k, wanted) if known else []
+        found = generate(self._model, queries, k, wanted, novel_only=novel_only) if known else []
         return results.Generations(phrase, known, screen.withheld, found)
 
     def search(

@@ -1,5 +1,6 @@
 """The truism command. Each command imports what it needs when it runs, so that --help is instant."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -47,6 +48,7 @@ def _truism(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # loading makes a million objects and no garbage
     try:
         app(prog_name="truism")
     except (TruismError, OSError) as error:

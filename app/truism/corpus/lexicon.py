@@ -23,11 +23,12 @@ _MIN_USES, _MIN_USES_OF_NAME, _MIN_USES_OF_COMPOUND = 3, 15, 5
 
 # Words whose singular is another thing, or nothing.
 _OWN_SINGULAR = frozenset(
-    """aerobics athletics bellows billiards binoculars bowels briefs checkers chives clothes data diabetes
-    dice drapes dumps economics electronics ethics fries glasses goggles goods grits gymnastics jeans knickers
-    leggings mathematics measles media molasses mumps news opera overalls pajamas pants people physics pliers
-    police politics pyjamas rabies scissors series shears shorts slacks species spectacles stairs sunglasses
-    thanks tights tongs trousers tweezers underpants woods""".split()  # noqa: SIM905
+    """aerobics athletics bellows billiards binoculars bowels briefs callus checkers chives clothes data
+    diabetes dice drapes dumps economics electronics ethics fries glasses goggles goods graffiti grits
+    gymnastics jeans knickers leggings mathematics measles media molasses mumps news opera overalls pajamas
+    pants people physics pliers police politics pyjamas rabies regalia scissors series shears shorts slacks
+    species spectacles stairs sunglasses thanks tights tongs trousers tweezers underpants woods
+    zirconia""".split()  # noqa: SIM905
 )
 
 
@@ -100,7 +101,8 @@ def _class_shares(text: str, tags: Counter[str], lemmas: Lemmas) -> list[float]:
 
 
 def _singular(text: str, lemmas: Lemmas, tags: Tags, rates: dict[str, float]) -> str:
-    if text in _OWN_SINGULAR:
+    # The dictionary also gives "cola" as a plural of "colon", and lists spellings as forms of each other.
+    if text in _OWN_SINGULAR or (text in lemmas.get("NOUN", ()) and not text.endswith(("s", "ia"))):
         return text
     guesses = lemmas.get("NOUN") or [
         text.removesuffix(plural) + ending

@@ -98,6 +98,8 @@ def _label(row: Row | BadRow) -> Label:
     if isinstance(row, BadRow):
         raise ValueError(row.cause)
     triple = Triple._make(row[field].replace("\xa0", " ") for field in Triple._fields)
+    if blank := [field for field, text in zip(Triple._fields, triple, strict=True) if not text.strip()]:
+        raise ValueError(f"no {blank[0]}")
     if (words := max(phrase.count(" ") + 1 for phrase in triple)) > MAX_WORDS:
         raise ValueError(f"a phrase has {words} words; the limit is {MAX_WORDS}")
     weight = _weight(row.get("weight", "1"))
@@ -126,7 +128,7 @@ def _weight(text: str) -> float:
 
 @lru_cache(maxsize=1 << 17)
 def _tidy(phrase: str, role: Role) -> str:
-    return _mend(normalize(phrase, role), role)
+    return _mend(normalize(phrase, role), role) or phrase  # one of signs alone, such as "+", stays
 
 
 def _mend(phrase: str, role: Role) -> str:

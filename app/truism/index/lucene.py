@@ -90,6 +90,14 @@ def _class(name: str) -> Any:
     return _bridge().java_class(f"org.apache.lucene.{name}")
 
 
+def warm_up() -> None:
+    """Start Java and load the classes that reading needs, which can go on beside other loading."""
+    with _in_java("Lucene could not start ({error})"):
+        _class("codecs.Codec").getDefault()
+        for name in ("store.FSDirectory", "index.DirectoryReader", "index.MultiReader", "search.IndexSearcher"):
+            _class(name)
+
+
 def _directory(path: Path) -> Any:
     return _class("store.FSDirectory").open(
         _bridge().java_class("java.io.File")(str(path.absolute())).toPath()

@@ -50,7 +50,7 @@ class Pattern:
     seeds: list[Seeds]
 
 
-def read_patterns(path: Path = PATTERNS_FILE) -> list[Pattern]:
+def read_patterns(path: Path = PATTERNS_FILE, fix: str = "Make one: truism patterns learn") -> list[Pattern]:
     try:
         header, *lines = path.read_bytes().splitlines()
         if header != _HEADER:
@@ -60,7 +60,7 @@ def read_patterns(path: Path = PATTERNS_FILE) -> list[Pattern]:
             for row in map(orjson.loads, lines)
         ]
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise DataError(f"{path} is no pattern table ({error}). Make one: truism patterns learn") from error
+        raise DataError(f"{path} is no pattern table ({error}). {fix}") from error
 
 
 def dump_patterns(patterns: list[Pattern]) -> bytes:

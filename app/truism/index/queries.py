@@ -89,7 +89,7 @@ def _covers(part: str | Wildcard, learned: str, slot: str) -> bool:
 
 def _parse(typed: str) -> list[str] | list[Wildcard]:
     if not (wildcard := _WILDCARD.fullmatch(typed)):
-        return [token.lower() for token in tokenize(_WORD_CLASS.sub("", typed))]
+        return tokenize(_WORD_CLASS.sub("", typed).lower())
     word_class = (wildcard[2] or "").upper()
     if word_class and word_class not in _CLASSES:
         raise InputError("pattern", f"{typed!r} has no word class that is known; use {', '.join(_CLASSES)}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from truism.errors import InputError
+from truism.errors import DataError, InputError
 from truism.index.counts import FIRST_PATTERN, ROW, Rows, Tables, read_arrays, scales
 from truism.index.lookup import count_in_rows, count_in_text
 from truism.index.lucene import Reader
@@ -36,8 +36,10 @@ class Index:
         self.version = self.manifest.version
         self._folder = self.manifest.counts_folder(directory)
         self._fix = f"Delete {directory}; an index that you built must then be built again"
-        self.patterns = read_patterns(self._folder / PATTERNS_FILE.name)
+        self.patterns = read_patterns(self._folder / PATTERNS_FILE.name, self._fix)
         self.tables = Tables.from_arrays(read_arrays(self._folder / "tables.npz", self._fix))
+        if len(self.patterns) != len(self.tables.pattern_hits):
+            raise DataError(f"The index is damaged (its pattern table is cut short). {self._fix}")
         self.scales = scales(self.tables.totals[:, :, FIRST_PATTERN].sum(axis=0, dtype=float))
 
     @classmethod

@@ -7,6 +7,7 @@ logit that the triple is true, and its fit: the log-probability of the relation 
 import torch
 from torch import Tensor, nn
 
+from truism.neural.layers import Linear
 from truism.neural.shape import Shape
 
 
@@ -15,7 +16,7 @@ class BySide(nn.Module):
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
-        self.as_head, self.as_tail = nn.Linear(inputs, outputs), nn.Linear(inputs, outputs)
+        self.as_head, self.as_tail = Linear(inputs, outputs), Linear(inputs, outputs)
 
     def forward(self, phrases: Tensor, sides: Tensor) -> Tensor:
         is_head = sides % 2 == 0
@@ -32,11 +33,11 @@ class ProductHead(nn.Module):
 
     def __init__(self, width: int, relations: int, shape: Shape) -> None:
         super().__init__()
-        self.to_key = nn.Linear(width, width)
-        self.judge = nn.Sequential(nn.Linear(width, shape.narrow), nn.GELU(), nn.Linear(shape.narrow, 1))
-        self.read = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width), nn.GELU())
+        self.to_key = Linear(width, width)
+        self.judge = nn.Sequential(Linear(width, shape.narrow), nn.GELU(), nn.Linear(shape.narrow, 1))
+        self.read = nn.Sequential(nn.LayerNorm(width), Linear(width, width), nn.GELU())
         self.to_cues = BySide(width, 2 * shape.narrow)
-        self.relate = nn.Sequential(nn.GELU(), nn.Dropout(0.15), nn.Linear(shape.narrow, relations))
+        self.relate = nn.Sequential(nn.GELU(), nn.Dropout(0.15), Linear(shape.narrow, relations))
         self.trust = nn.Parameter(torch.full((relations,), 0.7))  # in the fit
         self.offsets = nn.Parameter(torch.zeros(relations))
 
@@ -62,11 +63,11 @@ class PaperHead(nn.Module):
         super().__init__()
         # A bilinear layer of rank `width`: a full one has 400 times the weights.
         self.factors = BySide(width, width) if shape.completion == "bilinear" else None
-        self.join = nn.Linear(width, width) if self.factors else None
+        self.join = Linear(width, width) if self.factors else None
         inputs = (1 if self.factors else 2) * width + relation_width
         self.judge = nn.Sequential(
             nn.BatchNorm1d(inputs),
-            nn.Linear(inputs, shape.hidden),
+            Linear(inputs, shape.hidden),
             nn.ReLU(),
             nn.Dropout(shape.dropout),
             nn.Linear(shape.hidden, 1),

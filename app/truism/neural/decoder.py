@@ -5,6 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from truism.neural.layers import Linear, LstmCell
+
 END = 0  # the first word of the decoder's vocabulary, which also starts a phrase
 LONGEST_OUTPUT = 5  # tokens
 
@@ -29,12 +31,12 @@ class Decoder(nn.Module):
     def __init__(self, query_width: int, width: int, narrow: int, words: int, voices: int) -> None:
         super().__init__()
         self.voices = nn.Parameter(torch.zeros(voices, query_width))
-        self.begin = nn.Sequential(nn.Linear(query_width, width), nn.GELU(), nn.Linear(width, width + narrow))
-        self.narrow = nn.Linear(width, narrow) if narrow != width else nn.Identity()
-        self.cell = nn.LSTMCell(2 * narrow, width)
-        self.attend = nn.Linear(width, narrow)
+        self.begin = nn.Sequential(Linear(query_width, width), nn.GELU(), Linear(width, width + narrow))
+        self.narrow = Linear(width, narrow) if narrow != width else nn.Identity()
+        self.cell = LstmCell(2 * narrow, width)
+        self.attend = Linear(width, narrow, rough=True)
         self.affinity = nn.Linear(narrow, 1, bias=False)
-        self.output = nn.Linear(width + 3 * narrow, narrow)
+        self.output = Linear(width + 3 * narrow, narrow, rough=True)
         self.bias = nn.Parameter(torch.zeros(words))
 
     def start(self, queries: Tensor, voices: Tensor, memory: Tensor, mask: Tensor) -> State:
@@ -44,7 +46,7 @@ class Decoder(nn.Module):
     def step(self, state: State, previous: Tensor) -> tuple[Tensor, State]:
         """Read the previous word's narrow embedding, and give the vector that predicts the next."""
         told = torch.cat([previous, state.fed], dim=1)
-        hidden, cell = self.cell(told, (state.hidden, state.cell))
+        hidden, cell = self.cell.step(told, state.hidden, state.cell)
         affinity = self.affinity((state.memory + self.attend(hidden)[:, None]).tanh())[..., 0]
         attention = affinity.masked_fill(~state.mask, -torch.inf).softmax(1)
         context = (state.memory * attention[..., None]).sum(1)

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from truism.neural.layers import Linear
 from truism.neural.shape import Shape
 from truism.neural.vectors import PAD, WordVectors
 
@@ -33,7 +34,7 @@ class Embedding(nn.Module):
         self.slots = torch.zeros(len(vectors.words), dtype=torch.long)
         self.slots[learned_rows] = torch.arange(len(learned_rows))
         self.corrections = nn.Parameter(torch.zeros(len(learned_rows), rank))
-        self.widen = nn.Linear(rank, width, bias=False) if rank != width else None
+        self.widen = Linear(rank, width, bias=False) if rank != width else None
         # Often going without its correction keeps the model good at words that have none.
         self.forget = nn.Dropout1d(shape.correction_dropout)
 
@@ -54,7 +55,7 @@ class WindowReader(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.width = width
-        self.read = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, width + 1))
+        self.read = nn.Sequential(Linear(3 * width, width), nn.GELU(), Linear(width, width + 1))
 
     def forward(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         joined = mask.nonzero()[1:, 1:] > 0
@@ -68,7 +69,7 @@ class LstmReader(nn.Module):
         super().__init__()
         self.width = 2 * width
         self.lstm = nn.LSTM(width, width, bidirectional=True)
-        self.attend = nn.Sequential(nn.Linear(self.width, width), nn.Tanh(), nn.Linear(width, 1, bias=False))
+        self.attend = nn.Sequential(Linear(self.width, width), nn.Tanh(), nn.Linear(width, 1, bias=False))
 
     def forward(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         padded = words.new_zeros(*mask.shape, words.shape[1]).index_put((mask,), words)
@@ -97,7 +98,7 @@ class Encoder(nn.Module):
         self.width = self.reader.width
         self.pools_by_max = shape.encoder == "bilstm-max"
         self.dropout = nn.Dropout(shape.dropout)
-        self.remember = nn.Linear(self.width, shape.narrow)
+        self.remember = Linear(self.width, shape.narrow)
 
     def forward(self, rows: Tensor, embedding: Embedding) -> Encoded:
         rows = rows[:, (rows != PAD).any(0)]

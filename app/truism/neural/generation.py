@@ -14,7 +14,8 @@ from truism.text.relations import POSITIVE_TWIN, Triple, describe
 _SCORE_POWER = 3  # of the completion head's probability, beside the decoder's
 # Our lists name only a noun's main facts, so that voice counts for much only where it is sure.
 _SHARPENED = {"lists": (6, 2)}
-_SPARE = 15  # proposals beyond those asked for, since some are dropped
+# Proposals beyond those asked for, since some are dropped; many, if only new triples are wanted.
+_SPARE, _SPARE_FOR_NOVEL = 8, 40
 _SUITED_SHARE = 0.03
 _FEW = 3
 _NEVER_SUITED = frozenset({*POSITIVE_TWIN, "DefinedAs"})  # ConceptNet's definitions are mostly trivia
@@ -34,14 +35,20 @@ class Query(NamedTuple):
 
 
 def generate(
-    model: JointModel, queries: Sequence[Query], k: int, wanted: Callable[[Generated], bool]
+    model: JointModel,
+    queries: Sequence[Query],
+    k: int,
+    wanted: Callable[[Generated], bool],
+    *,
+    novel_only: bool,
 ) -> list[Generated]:
     """The best `k` that are wanted. Several queries share them, with a few each."""
     each_gets = k if len(queries) == 1 else _FEW
-    lists = [
-        list(islice(distinct(model, query, filter(wanted, found)), each_gets))
-        for query, found in zip(queries, propose(model, queries, each_gets + _SPARE), strict=True)
-    ]
+    proposed = propose(model, queries, each_gets + (_SPARE_FOR_NOVEL if novel_only else _SPARE))
+    lists = []
+    for query, found in zip(queries, proposed, strict=True):
+        kept = (each for each in found if (each.novel_triple or not novel_only) and wanted(each))
+        lists.append(list(islice(distinct(model, query, kept), each_gets)))
     chosen = {*[found[place] for place in range(each_gets) for found in lists if place < len(found)][:k]}
     return [each for found in lists for each in found if each in chosen]
 

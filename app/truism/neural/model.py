@@ -17,6 +17,7 @@ from truism.neural import storage
 from truism.neural.beam import beam_search
 from truism.neural.decoder import END, State
 from truism.neural.encoder import Encoded
+from truism.neural.layers import Packed
 from truism.neural.network import Network
 from truism.neural.novelty import Seen
 from truism.neural.shape import Shape
@@ -43,7 +44,12 @@ class Calibration(NamedTuple):
     offset: float = 0.0
 
     def __call__(self, logits: Tensor, fits: Tensor) -> Tensor:
-        return self.slope * logits + self.fit_slope * fits + self.offset
+        return self.terms(logits, fits) @ torch.tensor(self)
+
+    @staticmethod
+    def terms(logits: Tensor, fits: Tensor) -> Tensor:
+        # The root softens a very poor fit, which a true fact has when another relation is likelier still.
+        return torch.stack([logits, -fits.abs().sqrt(), torch.ones_like(logits)], dim=1)
 
 
 class JointModel:
@@ -169,7 +175,12 @@ class JointModel:
 
     @cached_property
     def _output_embeddings(self) -> Tensor:
-        return self.network.output_embeddings(torch.arange(len(self.output_words)))
+        words = torch.arange(len(self.output_words))
+        return torch.cat([self.network.output_embeddings(chunk) for chunk in torch.split(words, _CHUNK)])
+
+    @cached_property
+    def _to_words(self) -> Packed:
+        return Packed(self._output_embeddings, self.network.decoder.bias, rough=True)
 
     def _recalled_keys(self, wanted: list[tuple[str, int]]) -> Tensor:
         with self._lock:
@@ -194,4 +205,4 @@ class JointModel:
 
     def _step(self, state: State, previous: Tensor) -> tuple[Tensor, State]:
         output, state = self.network.decoder.step(state, self._output_embeddings[previous])
-        return torch.addmm(self.network.decoder.bias, output, self._output_embeddings.T).log_softmax(1), state
+        return self._to_words(output).log_softmax(1), state

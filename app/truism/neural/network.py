@@ -7,6 +7,7 @@ from torch.nn.functional import layer_norm
 from truism.neural.completion import PaperHead, ProductHead
 from truism.neural.decoder import Decoder, State
 from truism.neural.encoder import Embedding, Encoded, Encoder
+from truism.neural.layers import Linear
 from truism.neural.shape import Shape
 from truism.neural.vectors import WordVectors
 
@@ -16,9 +17,9 @@ class Block(nn.Module):
 
     def __init__(self, width: int, hidden: int, sides: int) -> None:
         super().__init__()
-        self.up = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, hidden), nn.GELU())
+        self.up = nn.Sequential(nn.LayerNorm(width), Linear(width, hidden), nn.GELU())
         self.gains = nn.Parameter(torch.zeros(sides, hidden))
-        self.down = nn.Linear(hidden, width)
+        self.down = Linear(hidden, width)
 
     def forward(self, phrases: Tensor, sides: Tensor) -> Tensor:
         hidden = self.up(phrases)
@@ -49,7 +50,7 @@ class Network(nn.Module):
             else PaperHead(width, word_width, shape)
         )
         # Which sides of which relations a phrase is talked of under.
-        self.suit = nn.Sequential(nn.Linear(width, shape.narrow), nn.GELU(), nn.Linear(shape.narrow, sides))
+        self.suit = nn.Sequential(Linear(width, shape.narrow), nn.GELU(), Linear(shape.narrow, sides))
         self.decoder = Decoder(width, word_width, shape.narrow, len(output_rows), voices)
 
     def encode(self, rows: Tensor) -> Encoded:

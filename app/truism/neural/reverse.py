@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from threading import Condition
 
 import torch
+from cachetools import cached
 from torch import Tensor
 
 from truism.neural.decoder import END
@@ -14,6 +16,7 @@ from truism.text.redundancy import Answers
 from truism.text.relations import Triple
 
 _RECENT_LISTS = 1000
+_CHUNK = 256
 
 
 class ReverseIndex:
@@ -21,7 +24,7 @@ class ReverseIndex:
 
     def __init__(self, model: JointModel) -> None:
         self._model = model
-        self._noun_keys = lru_cache(self._compute_noun_keys)
+        self._noun_keys = cached({}, condition=Condition())(self._compute_noun_keys)
         self._probabilities = lru_cache(_RECENT_LISTS)(self._compute_probabilities)
 
     def matches(self, wanted: list[tuple[str, str]]) -> Iterator[Match]:
@@ -41,15 +44,21 @@ class ReverseIndex:
         words = self._model.output_words[END + 1 :]
         return [text for text in words if _is_common_noun(text)] if self._model.language.english else words
 
-    def _compute_noun_keys(self, relation: str) -> Tensor:
-        return self._model.keys(self.nouns, [self._model.language.side(relation)] * len(self.nouns))
+    def _compute_noun_keys(self, side: int) -> list[Tensor]:
+        """In chunks, which keep the work in the processor's cache."""
+        chunks = (self.nouns[start : start + _CHUNK] for start in range(0, len(self.nouns), _CHUNK))
+        return [self._model.keys(chunk, [side] * len(chunk)) for chunk in chunks]
 
     def _compute_probabilities(self, relation: str, tail: str) -> Tensor:
-        claim, denied = self._model.language.claim(Triple("", relation, tail))
-        side = self._model.language.side(claim.relation)
-        key, sides = self._model.keys([claim.tail], [side + 1]), torch.full((len(self.nouns),), side)
-        outputs = self._model.network.complete(self._noun_keys(claim.relation), sides, key)
-        return (self._model.calibration(*outputs) * (-1 if denied else 1)).sigmoid()
+        model = self._model
+        claim, denied = model.language.claim(Triple("", relation, tail))
+        side = model.language.side(claim.relation)
+        key = model.keys([claim.tail], [side + 1])
+        log_odds = [
+            model.calibration(*model.network.complete(keys, torch.full((len(keys),), side), key))
+            for keys in self._noun_keys(side)
+        ]
+        return (torch.cat(log_odds) * (-1 if denied else 1)).sigmoid()
 
 
 def _is_common_noun(text: str) -> bool:

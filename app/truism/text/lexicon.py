@@ -40,8 +40,8 @@ def look_up(text: str) -> Word | None:
 
 def singular(text: str) -> str:
     """
-    >>> [singular(noun) for noun in ("mice", "berries", "grass", "bus", "glasses")]
-    ['mouse', 'berry', 'grass', 'bus', 'glasses']
+    >>> [singular(noun) for noun in ("mice", "berries", "grass", "bus", "glasses", "cola")]
+    ['mouse', 'berry', 'grass', 'bus', 'glasses', 'cola']
     """
     return word.singular if (word := look_up(text)) else text
 

@@ -7,7 +7,12 @@ _NO_ABBREVIATION = "".join(rf"(?<!\b(?:{spelling})\.)" for spelling in _ABBREVIA
 # Extractors sometimes lose the space after a full stop, hence the second ending.
 _SENTENCE_END = re.compile(rf"""([.!?]{_NO_ABBREVIATION}["'\u201d\u2019)\]]*)(?:\s+|(?=[A-Z][a-z]))""")
 _TOKEN = re.compile(r"\w+(?:-\w+)*|'s\b|\S")
-_SPELT_OUT = {"\u2019": "'", "can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_SPELT_OUT = {
+    "\u2019": "'",
+    **{"can't": "can not", "cannot": "can not", "won't": "will not"},
+    **{"Can't": "Can not", "Cannot": "Can not", "Won't": "Will not"},
+    "n't": " not",
+}
 
 
 def split_sentences(text: str) -> list[str]:

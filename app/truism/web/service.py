@@ -11,6 +11,7 @@ import orjson
 from uvicorn.config import STARTUP_FAILURE
 
 from truism.errors import TruismError
+from truism.index import lucene
 from truism.settings import Settings
 from truism.web.cache import Cache, Outcome, Reply
 from truism.web.lanes import Lane
@@ -71,7 +72,9 @@ class Service:
 
     async def _load(self) -> None:
         try:
-            self._engine = await asyncio.to_thread(self._settings.engine)
+            self._engine, _ = await asyncio.gather(
+                asyncio.to_thread(self._settings.engine), asyncio.to_thread(lucene.warm_up)
+            )
             await asyncio.to_thread(self._engine.load)
         except Exception as error:
             _log.error("Cannot start: %s", error, exc_info=not isinstance(error, TruismError))

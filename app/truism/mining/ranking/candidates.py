@@ -45,7 +45,7 @@ class Proposer:
         first_words = self._model.first_words(prompts)
         if relation.endswith("HasProperty"):
             chances = first_words[:, self._adjectives].logsumexp(0)
-            best = self._adjectives[chances.argsort(descending=True)[:_FROM_DECODER]]
+            best = self._adjectives[chances.topk(min(_FROM_DECODER, len(chances))).indices]
             proposed = [self._model.output_words[column] for column in best.tolist()]
             phrases: list[dict[str, float]] = [{} for _ in prompts]
         else:

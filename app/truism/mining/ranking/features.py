@@ -57,7 +57,7 @@ class Describer:
 
     def _neighbours(self, tuples: Tuples, vector: torch.Tensor, texts: list[str]) -> Floats:
         """How strongly the corpora tie each candidate to the nouns most like this one."""
-        nearest = (self._pool_vectors @ vector).argsort(descending=True)[: _NEIGHBOURS + 1].tolist()
+        nearest = (self._pool_vectors @ vector).topk(min(_NEIGHBOURS + 1, len(self._pool))).indices.tolist()
         others = [self._pool[place] for place in nearest if self._pool[place] != tuples.noun][:_NEIGHBOURS]
         lifts = np.zeros((_NEIGHBOURS, len(texts)))
         for row, other in zip(lifts, others, strict=False):

@@ -13,7 +13,7 @@ _PULL = 1e-4  # towards no change, so that a few cleanly separated facts give no
 def calibrate(model: JointModel, sets: list[list[Label]]) -> None:
     """Each set counts equally, and so do its true and its false facts."""
     groups = [
-        (sign, torch.stack([*model.judge(claims), torch.ones(len(claims))], dim=1))
+        (sign, Calibration.terms(*model.judge(claims)))
         for labels in sets
         for sign, true in ((-1, True), (1, False))
         if (

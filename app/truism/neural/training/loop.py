@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from truism.neural import storage
+from truism.neural.layers import HAS_BFLOAT16
 from truism.neural.model import JointModel
 from truism.neural.network import Network
 from truism.neural.novelty import Seen
@@ -72,7 +73,7 @@ def _train_epoch(
     for step, batch in enumerate(track(batches, title, console=console, transient=True), 1):
         done = (epoch + step / len(batches)) / recipe.epochs
         optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(done / _WARM_UP, 1.01 - done)
-        with torch.autocast("cpu", enabled=batch.heads.is_cpu and torch.cpu._is_avx512_bf16_supported()):
+        with torch.autocast("cpu", enabled=batch.heads.is_cpu and HAS_BFLOAT16):
             losses = joint_loss(network, table, batch, recipe)
         optimizer.zero_grad()
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
