@@ -79,7 +79,7 @@ def test_a_cloud_reads_well(engine, noun):
 
 
 @pytest.mark.parametrize(
-    ("noun", "name"), [("dog", "hot"), ("war", "cold"), ("house", "white"), ("tape", "red")]
+    ("noun", "name"), [("dog", "hot"), ("war", "cold"), ("herring", "red"), ("tape", "red")]
 )
 def test_a_fixed_compound_is_no_property(engine, noun, name):
     assert name not in texts(engine, noun, limit=10)
@@ -88,6 +88,11 @@ def test_a_fixed_compound_is_no_property(engine, noun, name):
 def test_a_compound_is_not_answered_as_one_of_its_words(engine):
     assert engine.properties("lead singer").noun == "lead singer"
     assert not {"heavy", "toxic", "gray"} & set(texts(engine, "lead singer"))
+
+
+@pytest.mark.parametrize("noun", ["singer", "nurse", "lawyer", "farmer"])
+def test_no_skin_color_is_typical_of_a_kind_of_person(engine, noun):
+    assert not {"black", "white", "brown"} & set(texts(engine, noun, limit=100))
 
 
 def test_gibberish_is_unknown(engine):
@@ -123,11 +128,10 @@ def test_the_blocklist_reaches_every_answer(data_dir, tmp_path):
     replies = [
         engine.properties("flowers"),
         engine.generate(head="flower", relation="HasProperty", k=50),
-        engine.lookup("fragrant */NN", limit=1000),
+        engine.lookup("*/JJ flowers", limit=1000),
     ]
     assert all(reply.withheld for reply in replies)
-    assert "'fragrant'" not in repr(replies[:2])
-    assert "flower" not in [each.text for each in replies[2].results]
+    assert "'fragrant'" not in repr(replies)
     assert "flower" not in [each.noun for each in engine.search("fragrant", limit=1000).results]
     explained, scored = (
         engine.explain("flower", "fragrant"),

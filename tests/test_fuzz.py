@@ -304,9 +304,7 @@ def test_damage_to_any_file_of_an_index_is_harmless_or_names_the_fix(index, tmp_
         try:
             assert read_all_of(copy) == whole
         except DataError as error:
-            assert re.search(
-                "built again|index again|truism index build", str(error)
-            ), path
+            assert re.search("built again|index again|truism index build", str(error)), path
             refused += 1
     assert refused
 

@@ -94,7 +94,12 @@ def warm_up() -> None:
     """Start Java and load the classes that reading needs, which can go on beside other loading."""
     with _in_java("Lucene could not start ({error})"):
         _class("codecs.Codec").getDefault()
-        for name in ("store.FSDirectory", "index.DirectoryReader", "index.MultiReader", "search.IndexSearcher"):
+        for name in (
+            "store.FSDirectory",
+            "index.DirectoryReader",
+            "index.MultiReader",
+            "search.IndexSearcher",
+        ):
             _class(name)
 
 

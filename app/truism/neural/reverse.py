@@ -17,6 +17,7 @@ from truism.text.relations import Triple
 
 _RECENT_LISTS = 1000
 _CHUNK = 256
+_NOUNS = 6000  # the model was told too little of any others
 
 
 class ReverseIndex:
@@ -42,7 +43,7 @@ class ReverseIndex:
     def nouns(self) -> list[str]:
         """The common nouns that the model was told of, the best known first."""
         words = self._model.output_words[END + 1 :]
-        return [text for text in words if _is_common_noun(text)] if self._model.language.english else words
+        return [text for text in words if _is_common_noun(text) or not self._model.language.english][:_NOUNS]
 
     def _compute_noun_keys(self, side: int) -> list[Tensor]:
         """In chunks, which keep the work in the processor's cache."""

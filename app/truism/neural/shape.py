@@ -13,7 +13,7 @@ class Shape:
     hidden: int = 1024
     blocks: int = 2  # that turn a phrase into a query for one side of a relation
     correction_rank: int = 128
-    dropout: float = 0.12
+    dropout: float = 0.15
     correction_dropout: float = 0.5
 
 

@@ -1,6 +1,7 @@
 """Rank what is known of a noun, and word it as a list that reads well."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,6 +22,9 @@ DEFAULT_SUPPORT = 2
 _LOWEST_SHARE = 0.1  # of the best weight: past it, a list is padding
 _VARIES = 0.9  # a thing is said to be both of two opposites only if the model is this sure
 _SCORED_AT_ONCE = 64
+# Text speaks of "black singers", but no colour is typical of a kind of person.
+_SKIN_COLORS = frozenset({"black", "white", "brown", "yellow"})
+_SURELY = 0.7
 
 
 class Ranked(NamedTuple):
@@ -63,13 +67,19 @@ class Cloud:
         if not candidates.texts:
             return
         weights = self._ranker.weights(candidates.texts, self._describer.describe(candidates))
-        lowest = _LOWEST_SHARE * max(weights)
+        lowest, is_person = _LOWEST_SHARE * max(weights), cache(lambda: self._is_person(tuples.noun))
         for each in sorted(
             map(Ranked, candidates.texts, weights, candidates.rows), key=lambda each: -each.weight
         ):
             support = tuples.support[each.row] if each.row >= 0 else 0
-            if each.weight >= lowest and (min_support <= DEFAULT_SUPPORT or support >= min_support):
+            if each.weight < lowest or (each.text in _SKIN_COLORS and is_person()):
+                continue
+            if min_support <= DEFAULT_SUPPORT or support >= min_support:
                 yield each
+
+    def _is_person(self, noun: str) -> bool:
+        claim = Triple(noun, "IsA", "person")
+        return self._model.knows(claim) and self._model.score([claim])[0] >= _SURELY
 
 
 def _mined(tuples: Tuples, method: Method, min_support: int) -> Iterator[Ranked]:
@@ -92,7 +102,7 @@ def _property(ranked: Ranked, score: float, tuples: Tuples) -> Property:
         score=score,
         markov=round(float(tuples.markov[row]), 4) if evidence else None,
         facet=facet(text) if tuples.relation.endswith("HasProperty") else "other",
-        support=len({each.pattern for each in evidence}),
+        support=int(tuples.support[row]) if evidence else 0,
         count=sum(each.count for each in evidence),
         sources=list(dict.fromkeys(each.source for each in evidence)) or ["model"],
         evidence=evidence,

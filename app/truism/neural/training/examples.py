@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from truism.corpus.labels import is_held_back
@@ -31,7 +30,7 @@ class Dataset:
     language: Language
     examples: list[Example]
     stated: set[Triple]  # the true triples that a source holds, as opposed to derived ones
-    held_back: dict[Path, list[Label]]
+    held_back: dict[str, list[Label]]  # sets to calibrate on, by name
 
 
 def gather(recipe: Recipe, start: Language) -> Dataset:
@@ -39,17 +38,17 @@ def gather(recipe: Recipe, start: Language) -> Dataset:
     reader = FactReader(start, recipe.language)
     sources = [(source, reader.read(source.path)) for source in recipe.sources]
     excluded = {_pair(label.triple) for path in recipe.exclude for label in reader.read(path)}
-    held_back = {path: reader.read(path) for path in recipe.calibrate}
+    held_back = {str(path): reader.read(path) for path in recipe.calibrate}
     language = reader.language
     examples: list[Example] = []
     derived: list[Example] = []
     for source, labels in sources:
         dev = split_off(labels, recipe.seed) if source.split else []
-        held_back |= {source.path: dev} if dev else {}
+        held_back |= {f"The dev split of {source.path}": dev} if dev else {}
         unlearned = excluded | {_pair(label.triple) for label in dev if label.true}
         for label in labels:
             if source.hold_back and is_held_back(label.triple.head):
-                held_back.setdefault(source.path, []).append(label)
+                held_back.setdefault("The held-back nouns", []).append(label)
             elif not _is_wanted(label, source):
                 continue
             elif source.whole or _pair(label.triple) not in unlearned:

@@ -43,7 +43,7 @@ class Recipe(BaseModel):
     batch: PositiveInt = 320
     learning_rate: float = 1e-3
     weight_decay: float = 0.05
-    generation_weight: float = 0.7  # the paper's λ
+    generation_weight: float = 1.0  # the paper's λ
     backward_share: float = 0.35  # of a batch, also decoded from tail to head
     negatives: Literal["hard", "random", "none"] = "hard"  # none: the completion head is not trained
     contrast_weight: float = 0.3
@@ -56,7 +56,6 @@ class Recipe(BaseModel):
 PAPER_SETTINGS: dict[str, Any] = {
     "shape": PAPER,
     "negatives": "random",
-    "generation_weight": 1,
     "backward_share": 1,
     "learning_rate": 3e-3,
 }

@@ -54,7 +54,7 @@ def train(
 def _report(model: JointModel, dataset: Dataset) -> None:
     if not dataset.held_back:
         console.print("No facts were held back, so the scores are not calibrated on them")
-    for path, labels in dataset.held_back.items():
+    for name, labels in dataset.held_back.items():
         scores = model.score([label.triple for label in labels])
         found = evaluate(scores, [label.true for label in labels], PLAUSIBLE)
-        console.print(f"{path.name}: accuracy {found.accuracy:.3f} on {found.triples:,} held-back triples")
+        console.print(f"{name}: accuracy {found.accuracy:.3f} on {found.triples:,} triples")
