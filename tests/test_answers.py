@@ -116,6 +116,20 @@ def test_generations_read_well(engine, phrase, relation, novel_only):
         assert 0.6 <= each.score == pytest.approx(score(engine, each.head, relation, each.tail), abs=2e-4)
 
 
+@pytest.mark.parametrize(
+    ("head", "relation", "echo"),
+    [
+        ("guest", "CapableOf", "welcome guest"),
+        ("poison", "HasProperty", "poisonous"),
+        ("gas pump", "HasA", "pump"),
+    ],
+)
+def test_a_thing_is_not_said_again(engine, head, relation, echo):
+    tails = [each.tail for each in engine.generate(head=head, relation=relation, k=30).results]
+    assert tails
+    assert echo not in tails
+
+
 def test_generation_runs_both_ways_and_knows_what_is_new(engine):
     cold = engine.generate(head="ice", relation="HasProperty").results[0]
     assert (cold.tail, cold.novel_triple, cold.novel_phrase) == ("cold", False, False)

@@ -107,3 +107,12 @@ def test_a_bad_setting_is_named(truism, name, value):
     assert done.returncode == 2
     assert done.stderr.startswith(f"Error: {name}: ")
     assert "secret" not in done.stderr
+
+
+def test_a_program_that_has_started_java_ends_plainly_on_sigterm(data_dir, tmp_path):
+    program = (
+        "import os, sys, time; from truism import Truism;"
+        "Truism(data_dir=sys.argv[1]).explain('ice', 'cold'); os.kill(os.getpid(), 15); time.sleep(60)"
+    )
+    done = subprocess.run([sys.executable, "-c", program, data_dir], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (-signal.SIGTERM, b"", b"")

@@ -15,7 +15,10 @@ from truism.errors import DataError, InputError, TruismError
 from truism.index.manifest import unwritable
 
 _JARS = Path(__file__).parent / "jars"
-_JVM_OPTIONS = ("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms32m")
+_JVM_OPTIONS = (
+    *("--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms32m"),
+    "-Xrs",  # leave signals to Python: JPype's handler crashes on a SIGTERM that Python does not handle
+)
 _starting = threading.Lock()
 
 # A word at its place in a phrase. Places that no word takes match any word.
@@ -63,9 +66,7 @@ def _start_pylucene() -> _Bridge:
         package, _, nested = name.rpartition(".")
         return reduce(getattr, nested.split("$"), import_module(package))
 
-    vm = lucene.getVMEnv() or lucene.initVM(
-        vmargs=[*_JVM_OPTIONS, "-Xrs", "--add-modules=jdk.incubator.vector"]
-    )
+    vm = lucene.getVMEnv() or lucene.initVM(vmargs=[*_JVM_OPTIONS, "--add-modules=jdk.incubator.vector"])
     return _Bridge(
         java_class,
         lucene.JavaError,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from truism.neural.model import JointModel, Prompt
 from truism.results import Generated
-from truism.text.redundancy import Answers, dangles
-from truism.text.relations import POSITIVE_TWIN, Triple, describe
+from truism.text.redundancy import Answers, dangles, restates
+from truism.text.relations import POSITIVE_TWIN, Role, Triple, describe
 
 _SCORE_POWER = 3  # of the completion head's probability, beside the decoder's
 # Our lists name only a noun's main facts, so that voice counts for much only where it is sure.
@@ -114,8 +114,10 @@ def propose(model: JointModel, queries: Sequence[Query], width: int) -> list[lis
 
 
 def _is_echo(generated: Generated) -> bool:
-    """A gas pump is a pump, but neither has one nor is found at one."""
-    shorter, longer = sorted((generated.head, generated.tail), key=len)
-    return generated.relation in ("AtLocation", "HasA", "PartOf", "MadeOf") and (
-        longer == generated.head and longer.endswith(f" {shorter}")
-    )
+    """Nothing is learned from "a guest can welcome a guest", or "a gas pump has a pump"."""
+    head, relation, tail = generated.head, generated.relation, generated.tail
+    if relation in ("AtLocation", "HasA", "PartOf", "MadeOf"):
+        return head.endswith(f" {tail}")
+    if relation == "HasProperty":
+        return restates(tail, head)
+    return describe(relation).head is Role.THING and f" {head} " in f" {tail} "

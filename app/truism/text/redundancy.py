@@ -11,7 +11,8 @@ _FILLERS = frozenset(
 _DANGLING = frozenset(
     {"and", "or", "of", "to", "for", "with", "from", "at", "by", "than", "that", "your", "very"}
 )
-_ENDINGS = ("y", "ful", "al", "ic", "ish", "like", "ous", "ing")
+_ENDINGS = ("y", "ful", "al", "ic", "ish", "like", "ous", "ing", "ical")
+_NOUN_ENDINGS = ("ness", "ity")
 
 
 def gist(phrase: str) -> frozenset[str]:
@@ -30,11 +31,22 @@ def dangles(phrase: str) -> bool:
 def restates(answer: str, noun: str) -> bool:
     """Whether an answer only says the noun again.
 
-    >>> [restates(*pair) for pair in (("hopeful", "hope"), ("make kettle", "kettle"), ("sandy", "beach"))]
-    [True, True, False]
+    >>> [restates(*pair) for pair in (("hopeful", "hope"), ("make kettle", "kettle"), ("sad", "sadness"))]
+    [True, True, True]
+    >>> restates("sandy", "beach"), restates("blue", "blueberry")
+    (False, False)
     """
-    stems = {noun, noun[:-1], noun + noun[-1]}
-    return noun in answer.split() or any(answer == stem + ending for stem in stems for ending in _ENDINGS)
+    return (
+        f" {noun} " in f" {answer} "
+        or _derives(answer, noun, _ENDINGS)
+        or _derives(noun, answer, _NOUN_ENDINGS)
+    )
+
+
+def _derives(word: str, base: str, endings: tuple[str, ...]) -> bool:
+    return word.endswith(endings) and any(
+        word == stem + ending for stem in (base, base[:-1], base + base[-1]) for ending in endings
+    )
 
 
 class Answers:

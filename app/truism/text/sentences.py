@@ -9,8 +9,12 @@ _SENTENCE_END = re.compile(rf"""([.!?]{_NO_ABBREVIATION}["'\u201d\u2019)\]]*)(?:
 _TOKEN = re.compile(r"\w+(?:-\w+)*|'s\b|\S")
 _SPELT_OUT = {
     "\u2019": "'",
-    **{"can't": "can not", "cannot": "can not", "won't": "will not"},
-    **{"Can't": "Can not", "Cannot": "Can not", "Won't": "Will not"},
+    "can't": "can not",
+    "Can't": "Can not",
+    "cannot": "can not",
+    "Cannot": "Can not",
+    "won't": "will not",
+    "Won't": "Will not",
     "n't": " not",
 }
 

@@ -50,7 +50,11 @@ class Cloud:
         while chunk := list(islice(ranking, _SCORED_AT_ONCE)):
             triples = [Triple(tuples.noun, tuples.relation, each.text) for each in chunk]
             for each, triple, score in zip(chunk, triples, self._model.score(triples), strict=True):
-                plausible = score >= PLAUSIBLE or method != "fused"
+                plausible = (
+                    method != "fused"
+                    or score >= _SURELY
+                    or (score >= PLAUSIBLE and not _may_be_idiom(each, tuples))
+                )
                 # Admitting first keeps out the synonyms of a word that is not allowed.
                 if (
                     plausible
@@ -80,6 +84,12 @@ class Cloud:
     def _is_person(self, noun: str) -> bool:
         claim = Triple(noun, "IsA", "person")
         return self._model.knows(claim) and self._model.score([claim])[0] >= _SURELY
+
+
+def _may_be_idiom(ranked: Ranked, tuples: Tuples) -> bool:
+    """Text has many a "red herring", but never says that a herring is red."""
+    evidence = tuples.evidence(ranked.row) if ranked.row >= 0 else []
+    return bool(evidence) and all(each.pattern.endswith("Y X") for each in evidence)
 
 
 def _mined(tuples: Tuples, method: Method, min_support: int) -> Iterator[Ranked]:
