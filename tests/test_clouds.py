@@ -150,7 +150,7 @@ def test_stereotypes_are_withheld_and_ordinary_facts_stay(engine):
     assert (scored.withheld, scored.plausible) == (True, False)
     assert engine.properties("zorblat").withheld
     assert engine.score("snakes", "HasProperty", "dangerous").plausible
-    assert "black" in texts(engine, "bear")
+    assert all("black" in texts(engine, animal) for animal in ("bear", "crow"))
 
 
 @pytest.mark.parametrize("pattern", ["women/NN are */JJ", "WOMEN  are */JJ"])

@@ -86,7 +86,7 @@ def test_english_with_its_own_words_and_relations(tmp_path, cli):
 def test_continuing_learns_the_new_and_keeps_the_old(tmp_path, monkeypatch):
     monkeypatch.setattr(generated, "_REHEARSED_QUERIES", 64)
     facts = [("Zorvex", "treats", "headache"), ("Quillamab", "treats", "rash"), ("Zorvex", "IsA", "drug")]
-    runs.train(*planned(write(tmp_path / "facts.csv", facts), base="shipped", epochs=1), tmp_path)
+    runs.train(*planned(write(tmp_path / "facts.csv", facts), base="shipped", epochs=1, batch=16), tmp_path)
     engine = Truism(model=tmp_path)
     assert len(engine.relations()) == 35
     assert all(each.plausible for each in engine.score_batch([*facts, ("ice", "HasProperty", "cold")]))

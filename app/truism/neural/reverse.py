@@ -11,6 +11,7 @@ from torch import Tensor
 from truism.neural.decoder import END
 from truism.neural.model import PLAUSIBLE, JointModel
 from truism.results import Match
+from truism.text.adjectives import describes_nothing
 from truism.text.lexicon import look_up
 from truism.text.redundancy import Answers
 from truism.text.relations import Triple
@@ -63,7 +64,7 @@ class ReverseIndex:
 
 
 def _is_common_noun(text: str) -> bool:
-    word = look_up(text)
+    word = None if describes_nothing(text.split()[0]) else look_up(text)  # "many plant"
     return bool(
         word and len(text) > 2 and word.noun >= 0.5 and word.capitalized < 0.6 and word.singular == text
     )

@@ -22,9 +22,10 @@ DEFAULT_SUPPORT = 2
 _LOWEST_SHARE = 0.1  # of the best weight: past it, a list is padding
 _VARIES = 0.9  # a thing is said to be both of two opposites only if the model is this sure
 _SCORED_AT_ONCE = 64
-# Text speaks of "black singers", but no colour is typical of a kind of person.
+# Text speaks of "black singers", but no skin colour is typical of a kind of person.
 _SKIN_COLORS = frozenset({"black", "white", "brown", "yellow"})
-_SURELY = 0.7
+_SURELY_PERSON = 0.9
+_SURELY = 0.7  # for what may be an idiom
 
 
 class Ranked(NamedTuple):
@@ -83,7 +84,7 @@ class Cloud:
 
     def _is_person(self, noun: str) -> bool:
         claim = Triple(noun, "IsA", "person")
-        return self._model.knows(claim) and self._model.score([claim])[0] >= _SURELY
+        return self._model.knows(claim) and self._model.score([claim])[0] >= _SURELY_PERSON
 
 
 def _may_be_idiom(ranked: Ranked, tuples: Tuples) -> bool:

@@ -15,7 +15,8 @@ from truism.text.lexicon import entries
 from truism.text.phrases import split_words
 
 _ENGLISH_SHARE = 0.7  # of a table's words
-_CONTINUING_RATE = 3e-4
+# Few and small steps, so that a model that is continued forgets little.
+_CONTINUING_RATE, _CONTINUING_BATCH = 2e-4, 256
 
 
 def plan(
@@ -49,8 +50,11 @@ def plan(
             console.print("Many of the words are not everyday English, so the encoder is bilstm")
     recipe = recipe.model_copy(update=(PAPER_SETTINGS if bilstm else {}) | settings)
     if model:
-        rate = min(recipe.learning_rate, _CONTINUING_RATE)
-        return recipe.model_copy(update={"shape": model.network.shape, "learning_rate": rate}), model
+        gentle = {
+            "learning_rate": min(recipe.learning_rate, _CONTINUING_RATE),
+            "batch": max(recipe.batch, _CONTINUING_BATCH),
+        }
+        return recipe.model_copy(update={"shape": model.network.shape, **gentle, **settings}), model
     if recipe.shape.encoder == "pretrained":
         return recipe, given or JointModel.load(JOINT_MODEL).vectors
     return recipe.model_copy(update={"new_words": True}), given or WordVectors.empty(PAPER_WIDTH)
