@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from truism import DataError
 from truism.safety import Guard, blocklist, lists
 from truism.safety.slurs import holds_slur
-from truism.text.phrases import normalize, normalize_triple
+from truism.text.language import ENGLISH
+from truism.text.phrases import normalize
 from truism.text.relations import RELATIONS
 
 guard = Guard(None)
@@ -19,7 +20,7 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
 def fact(text):
     relation = next(word for word in text.split() if word in RELATIONS)
     head, tail = text.split(f" {relation} ")
-    return normalize_triple(head, relation, tail)
+    return ENGLISH.triple(head, relation, tail)
 
 
 def cases(text):
@@ -151,8 +152,8 @@ def test_every_insult_is_still_known_once_normalised():
     st.sampled_from(entries("demeaning", "contempt")),
 )
 def test_contempt_is_withheld_under_any_relation_and_on_either_side(group, relation, insult):
-    assert guard.blocks(normalize_triple(f"{group} people", relation, insult))
-    assert guard.blocks(normalize_triple(insult, relation, f"{group} people"))
+    assert guard.blocks(ENGLISH.triple(f"{group} people", relation, insult))
+    assert guard.blocks(ENGLISH.triple(insult, relation, f"{group} people"))
 
 
 @quick
@@ -221,7 +222,7 @@ PHRASES = st.lists(WORDS, min_size=1, max_size=3).map(" ".join)
 def test_a_rule_blocks_the_request_that_is_spelt_like_it(tmp_path_factory, head, relation, tail):
     path = tmp_path_factory.getbasetemp() / "rule.csv"
     path.write_text(f"{head},{relation},{tail}")
-    assert Guard(path).blocks(normalize_triple(head, relation, tail))
+    assert Guard(path).blocks(ENGLISH.triple(head, relation, tail))
 
 
 @pytest.mark.parametrize(

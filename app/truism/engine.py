@@ -27,12 +27,11 @@ from truism.safety import Guard
 from truism.screen import Screen
 from truism.shipped import JOINT_MODEL
 from truism.text.adjectives import FACETS
-from truism.text.language import Language
+from truism.text.language import ENGLISH, Language
 from truism.text.phrases import split_words
 from truism.text.relations import RELATIONS, Role, Triple, describe, parse_relation
 
 AnyPath = str | PathLike[str]
-_CORPORA_LANGUAGE = Language()
 
 
 class Truism:
@@ -115,7 +114,7 @@ class Truism:
         screen, known = Screen(self._guard, phrase), self._model.vectors.knows(phrase)
 
         def wanted(each: results.Generated) -> bool:
-            return each.score >= min_score and screen.offers(Triple(each.head, each.relation, each.tail))
+            return each.score >= min_score and screen.offers(each.triple)
 
         found = generate(self._model, queries, k, wanted, novel_only=novel_only) if known else []
         return results.Generations(phrase, known, screen.withheld, found)
@@ -166,9 +165,7 @@ class Truism:
         queries = [(query, known.get(query, [])) for query in asked]
         screen = Screen(self._guard)
         found = expand(self._model, progress(queries), k, min_score)
-        return sorted(
-            (each for each in found if screen.offers(Triple(each.head, each.relation, each.tail))), key=merit
-        )
+        return sorted((each for each in found if screen.offers(each.triple)), key=merit)
 
     def lookup(self, pattern: str, *, limit: int = 30) -> results.Lookup:
         """The words that fill the slot (`*`, `*/JJ` or `*/NN`) of a pattern in the corpora."""
@@ -257,6 +254,6 @@ class Truism:
         return ReverseIndex(self._model)
 
 
-def _read(field: str, text: str, role: Role = Role.THING, language: Language = _CORPORA_LANGUAGE) -> str:
+def _read(field: str, text: str, role: Role = Role.THING, language: Language = ENGLISH) -> str:
     limits.check_phrase(field, text)
     return language.phrase(text, role)

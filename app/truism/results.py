@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from truism.text.relations import Triple
+
 Method = Literal["fused", "markov", "pmi"]
 
 
@@ -60,6 +62,10 @@ class Generated:
     score: float
     novel_triple: bool
     novel_phrase: bool
+
+    @property
+    def triple(self) -> Triple:
+        return Triple(self.head, self.relation, self.tail)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from truism.corpus.triples import Label
 from truism.errors import DataError
-from truism.text.phrases import normalize_triple
+from truism.text.language import ENGLISH
 
 _RELATIONS = {
     "is": "HasProperty",
@@ -52,11 +52,11 @@ def _parse_line(line: str) -> Iterator[Label]:
             relation_key, [attribute] = _parse_field(subject)
             true = {"yes": True, "no": False}[key]
             for noun in values:
-                yield Label(normalize_triple(noun, _RELATIONS[relation_key], attribute), true)
+                yield Label(ENGLISH.triple(noun, _RELATIONS[relation_key], attribute), true)
         else:
             for rank, value in enumerate(values):
                 yield Label(
-                    normalize_triple(subject, _RELATIONS[key], value), not value.startswith("!"), rank=rank
+                    ENGLISH.triple(subject, _RELATIONS[key], value), not value.startswith("!"), rank=rank
                 )
 
 

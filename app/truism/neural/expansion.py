@@ -36,8 +36,8 @@ def expand(
             said = {*said, *(query.answer(each) for each in found if not each.novel_triple)}
             new = (each for each in found if each.score >= min_score and query.answer(each) not in said)
             for each in islice(distinct(model, query, new, said), k):
-                if (triple := query.triple(query.answer(each))) not in given:
-                    given.add(triple)
+                if each.triple not in given:
+                    given.add(each.triple)
                     yield each
 
 

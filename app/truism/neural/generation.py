@@ -115,7 +115,7 @@ def propose(model: JointModel, queries: Sequence[Query], width: int) -> list[lis
 
 def _is_echo(generated: Generated) -> bool:
     """Nothing is learned from "a guest can welcome a guest", or "a gas pump has a pump"."""
-    head, relation, tail = generated.head, generated.relation, generated.tail
+    head, relation, tail = generated.triple
     if relation in ("AtLocation", "HasA", "PartOf", "MadeOf"):
         return head.endswith(f" {tail}")
     if relation == "HasProperty":

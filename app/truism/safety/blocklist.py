@@ -15,7 +15,7 @@ from truism.errors import DataError, InputError
 from truism.limits import MAX_PHRASE_CHARACTERS
 from truism.safety.rules import ANY, Rules
 from truism.text.phrases import split_words
-from truism.text.relations import RELATIONS, Triple, parse_relation
+from truism.text.relations import RELATIONS, Triple, parse_relation, relation_key
 
 MAX_CHARACTERS = 1 << 20
 RECHECK_SECONDS = 1.0
@@ -125,7 +125,7 @@ def _looks_like_relation(token: str, *, inside: bool) -> bool:
 
 
 def _is_relation(text: str) -> bool:
-    return re.sub(r"^/?r/|[\W_]", "", text.lower()) in _RELATIONS
+    return relation_key(text) in _RELATIONS
 
 
 def _header(cells: list[str]) -> list[int] | None:

@@ -43,3 +43,6 @@ class Language:
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.relations)}
+
+
+ENGLISH = Language()  # with ConceptNet's relations

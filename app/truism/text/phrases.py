@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from truism.text.lexicon import entries, infinitive, look_up, singular
-from truism.text.relations import POSITIVE_TWIN, RELATIONS, Role, Triple
+from truism.text.relations import POSITIVE_TWIN, Role, Triple
 from truism.text.spelling import respell
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -43,11 +43,6 @@ def normalize(text: str, role: Role = Role.THING) -> str:
     if role is Role.ACTION and len(words) > 1 and words[0] == "to":
         del words[0]
     return " ".join(_base_form(words, place, role) for place in range(len(words)))
-
-
-def normalize_triple(head: str, relation: str, tail: str) -> Triple:
-    roles = RELATIONS[relation]
-    return Triple(normalize(head, roles.head), relation, normalize(tail, roles.tail))
 
 
 def affirm(triple: Triple) -> tuple[Triple, bool]:

@@ -10,7 +10,6 @@ from truism.neural.generation import Query, propose
 from truism.neural.model import JointModel
 from truism.neural.training.examples import Dataset, Example
 from truism.neural.training.loop import console
-from truism.text.relations import Triple
 
 _NEW_FOR_EACH_QUERY = 2
 _REHEARSED_WORDS, _REHEARSED_QUERIES, _REHEARSED_ANSWERS = 6000, 3000, 8
@@ -24,7 +23,7 @@ def augmentation(model: JointModel, dataset: Dataset, min_score: float) -> list[
     queries = queries_of(each.triple for each in spoken).items()
     asked = track(queries, "Generating", console=console, transient=True)
     return [
-        like[each.relation]._replace(triple=Triple(each.head, each.relation, each.tail))
+        like[each.relation]._replace(triple=each.triple)
         for each in expand(model, asked, _NEW_FOR_EACH_QUERY, min_score)
     ]
 
@@ -40,7 +39,7 @@ def rehearsal(model: JointModel, seed: int) -> Iterator[Example]:
     for start in track(range(0, len(queries), 64), "Recalling", console=console, transient=True):
         for found in propose(model, queries[start : start + 64], _REHEARSED_ANSWERS):
             for each in found:
-                triple, true = Triple(each.head, each.relation, each.tail), each.score > _SURE
+                triple, true = each.triple, each.score > _SURE
                 if (true or each.score < 1 - _SURE) and not model.language.claim(triple)[1]:
                     voice = chance.choice(model.voices_by_relation[each.relation])
                     yield Example(triple, true, 0.3, 1, voice, 0.5 * true)
