@@ -3,7 +3,7 @@
 import logging
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from truism import DataError
@@ -219,6 +219,7 @@ PHRASES = st.lists(WORDS, min_size=1, max_size=3).map(" ".join)
 
 @quick
 @given(PHRASES, st.sampled_from(list(RELATIONS)), PHRASES)
+@example(head="the", relation="AtLocation", tail="the not the")
 def test_a_rule_blocks_the_request_that_is_spelt_like_it(tmp_path_factory, head, relation, tail):
     path = tmp_path_factory.getbasetemp() / "rule.csv"
     path.write_text(f"{head},{relation},{tail}")

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import dropwhile, product
 
@@ -72,7 +72,9 @@ class Rules:
     def _add_fact(self, fact: Triple) -> None:
         head, relation, tail = fact
         if tail != ANY:
-            (_, relation, tail), _ = affirm(fact._replace(tail=tail.casefold().replace("\u2019", "'")))
+            # A request loses its articles before its denial is read, so a rule must too.
+            plain = _without_articles(tail.casefold().replace("\u2019", "'").split())
+            (_, relation, tail), _ = affirm(fact._replace(tail=" ".join(plain)))
         self._facts.update(product(_keys_of_rule(head), [relation], _keys_of_rule(tail)))
         self._pairs.update(product(_runs_of_rule(head), map(_without_lead_in, _runs_of_rule(tail))))
 
@@ -107,8 +109,11 @@ def _whole(stems: list[str]) -> str:
 
 
 def _stems(phrase: str) -> list[str]:
-    spelt = words(phrase)
-    return [_stem(word) for word in spelt[:-1] if word not in ARTICLES] + [*map(_stem, spelt[-1:])]
+    return [*map(_stem, _without_articles(words(phrase)))]
+
+
+def _without_articles(spelt: Sequence[str]) -> list[str]:
+    return [*(word for word in spelt[:-1] if word not in ARTICLES), *spelt[-1:]]
 
 
 @lru_cache(maxsize=1 << 16)
