@@ -146,8 +146,8 @@ def test_a_wide_beam_finds_what_trying_every_phrase_does(seed):
         words: sum(bigrams[pair].item() for pair in itertools.pairwise((END, *words, END)))
         for words in phrases
     }
-    [found] = beam_search(lambda state, words: (bigrams[words], state), State(*torch.zeros(5, 1, 1)), 6)
-    assert list(found) == sorted(exact, key=exact.get, reverse=True)[:6]
+    [found] = beam_search(lambda state, words: (bigrams[words], state), State(*torch.zeros(5, 1, 1)), [12])
+    assert list(found)[:6] == sorted(exact, key=exact.get, reverse=True)[:6]
     assert all(math.isclose(found[words], exact[words], abs_tol=1e-5) for words in found)
 
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import orjson
 import typer
+from more_itertools import chunked
 
 from truism.cli.output import View, caveats, print_json, warn
 from truism.corpus.files import place
@@ -45,7 +46,7 @@ def answer_file(
     write = _json_writer([*required, *optional]) if as_json else _csv_writer(columns, view)
     rows, known_columns, failed = chain(first, rest), set(columns), False
     with _progress() as advance:
-        while batch := list(islice(rows, rows_at_once)):
+        for batch in chunked(rows, rows_at_once):
             answers = _answers([row for _, row in batch if isinstance(row, dict)], ask)
             for line, row in batch:
                 answer = row if isinstance(row, BadRow) else next(answers)

@@ -1,9 +1,10 @@
 """The kinds of corpus, each read as documents whose paragraphs hold counted lines of tokens."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+from more_itertools import chunked
 
 from truism.corpus.documents import Document, read_text, read_wikipedia
 from truism.corpus.ngrams import Ngram, read_ngrams, read_similes
@@ -43,5 +44,5 @@ def read_documents(source: str, path: Path) -> Iterator[Document]:
 
 
 def _packed(ngrams: Iterator[Ngram]) -> Iterator[Document]:
-    while rows := list(islice(ngrams, _ROWS_PER_DOCUMENT)):
+    for rows in chunked(ngrams, _ROWS_PER_DOCUMENT):
         yield Document("", "\t".join(f"{text}\t{count}" for text, count in rows))

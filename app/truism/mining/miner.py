@@ -1,6 +1,7 @@
 """From a noun's counts to tuple statistics, the chain's verdicts and the PMI baseline."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -22,6 +23,9 @@ class _WordClass:
 
     def __init__(self, index: Index, kind: int, parameters: Parameters) -> None:
         self.fillers = index.tables.kind_starts[kind : kind + 2]
+        self.numbers = dict(
+            zip(index.tables.fillers[slice(*self.fillers)], range(*self.fillers), strict=True)
+        )
         self.totals = index.tables.totals[slice(*self.fillers)].sum(axis=0, dtype=float)
         of_kind = np.array([pattern.shape.kind == kind for pattern in index.patterns])
         self.patterns = [pattern for pattern in index.patterns if pattern.shape.kind == kind]
@@ -55,11 +59,9 @@ class Miner:
 
     def tuples(self, noun: str, relation: str = "HasProperty") -> Tuples:
         kind, tables = self._kinds[MINED[relation]], self.index.tables
-        rows = self.index.rows(noun)
-        pruned, end = kind.fillers
-        rows = rows[slice(*rows["filler"].searchsorted((pruned, end)))]
+        rows = self._rows(noun, kind)
         noun_totals = _sum_by(rows["count"], _cells(rows), kind.totals.shape)
-        rows = rows[rows["filler"].searchsorted(pruned + 1) :]
+        rows = rows[rows["filler"].searchsorted(kind.fillers[0] + 1) :]
         fillers, row = np.unique(rows["filler"], return_inverse=True)
         texts, is_hit = tables.fillers[fillers].tolist(), rows["channel"] >= FIRST_PATTERN
         hits = rows[is_hit]
@@ -114,6 +116,26 @@ class Miner:
             hits=hits,
             unavailable=unavailable,
         )
+
+    def associations(self, nouns: list[str], relation: str, texts: list[str]) -> Iterator[Association]:
+        """Each noun's `matched` for these fillers alone, from the index: far less work than `tuples`."""
+        kind = self._kinds[MINED[relation]]
+        fillers = np.array([kind.numbers.get(text, -1) for text in texts], int)
+        totals = self.index.tables.totals[fillers, :, FIRST_PATTERN] * (fillers >= 0)[:, None]
+        for noun in nouns:
+            rows = self._rows(noun, kind)
+            hits = rows[rows["channel"] >= FIRST_PATTERN]
+            running = np.zeros((len(hits) + 1, totals.shape[1]))
+            running[np.arange(len(hits)) + 1, hits["source"]] = hits["count"]
+            running = running.cumsum(axis=0)
+            start, end = hits["filler"].searchsorted([fillers, fillers + 1])
+            yield Association(
+                running[end] - running[start], totals, running[-1], kind.totals[:, FIRST_PATTERN]
+            )
+
+    def _rows(self, noun: str, kind: _WordClass) -> Rows:
+        rows = self.index.rows(noun)
+        return rows[slice(*rows["filler"].searchsorted(kind.fillers))]
 
     def _merge(
         self, remote: dict[Shape, Counter[str]], kind: _WordClass, texts: list[str], hits: Rows

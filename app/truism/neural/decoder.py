@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from truism.neural.layers import Linear, LstmCell
+from truism.neural.layers import Linear, LstmCell, tanh
 
 END = 0  # the first word of the decoder's vocabulary, which also starts a phrase
 LONGEST_OUTPUT = 5  # tokens
@@ -34,9 +34,9 @@ class Decoder(nn.Module):
         self.begin = nn.Sequential(Linear(query_width, width), nn.GELU(), Linear(width, width + narrow))
         self.narrow = Linear(width, narrow) if narrow != width else nn.Identity()
         self.cell = LstmCell(2 * narrow, width)
-        self.attend = Linear(width, narrow, rough=True)
+        self.attend = Linear(width, narrow)
         self.affinity = nn.Linear(narrow, 1, bias=False)
-        self.output = Linear(width + 3 * narrow, narrow, rough=True)
+        self.output = Linear(width + 3 * narrow, narrow)
         self.bias = nn.Parameter(torch.zeros(words))
 
     def start(self, queries: Tensor, voices: Tensor, memory: Tensor, mask: Tensor) -> State:
@@ -47,7 +47,7 @@ class Decoder(nn.Module):
         """Read the previous word's narrow embedding, and give the vector that predicts the next."""
         told = torch.cat([previous, state.fed], dim=1)
         hidden, cell = self.cell.step(told, state.hidden, state.cell)
-        affinity = self.affinity((state.memory + self.attend(hidden)[:, None]).tanh())[..., 0]
+        affinity = self.affinity(tanh(state.memory + self.attend(hidden)[:, None]))[..., 0]
         attention = affinity.masked_fill(~state.mask, -torch.inf).softmax(1)
         context = (state.memory * attention[..., None]).sum(1)
         return self.output(torch.cat([hidden, context, told], dim=1)), state._replace(

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from itertools import islice, tee
 
 from truism.neural.generation import Query, distinct, propose
 from truism.neural.model import JointModel
@@ -11,7 +11,6 @@ from truism.results import Generated
 from truism.text.relations import Triple
 
 CONFIDENT = 0.95  # the paper's threshold
-_AT_ONCE = 64  # queries
 _SPARE = 4
 _DOUBT = 0.01  # a score nearer than this to 0 or 1 says little more
 
@@ -29,16 +28,16 @@ def expand(
     model: JointModel, queries: Iterable[tuple[Query, Collection[str]]], k: int, min_score: float
 ) -> Iterator[Generated]:
     """For each query, at most `k` confident triples that are neither among its answers nor trained on."""
-    queries = iter(queries)
+    queries, ahead = tee(queries)
+    proposed = propose(model, (query for query, _ in ahead), k + _SPARE)
     given: set[Triple] = set()
-    while batch := dict(islice(queries, _AT_ONCE)):
-        for (query, said), found in zip(batch.items(), propose(model, list(batch), k + _SPARE), strict=True):
-            said = {*said, *(query.answer(each) for each in found if not each.novel_triple)}
-            new = (each for each in found if each.score >= min_score and query.answer(each) not in said)
-            for each in islice(distinct(model, query, new, said), k):
-                if each.triple not in given:
-                    given.add(each.triple)
-                    yield each
+    for (query, answers), found in zip(queries, proposed, strict=True):
+        said = {*answers, *(query.answer(each) for each in found if not each.novel_triple)}
+        new = (each for each in found if each.score >= min_score and query.answer(each) not in said)
+        for each in islice(distinct(model, query, new, said), k):
+            if each.triple not in given:
+                given.add(each.triple)
+                yield each
 
 
 def merit(generated: Generated) -> float:

@@ -1,10 +1,12 @@
 """Complete a triple: the decoder proposes, and both heads rank."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
+
+from more_itertools import chunked
 
 from truism.neural.model import JointModel, Prompt
 from truism.results import Generated
@@ -18,6 +20,7 @@ _SHARPENED = {"lists": (6, 2)}
 _SPARE, _SPARE_FOR_NOVEL = 8, 40
 _SUITED_SHARE = 0.03
 _FEW = 3
+_ROWS_AT_ONCE = 128  # of beams; each holds a probability for every word
 _NEVER_SUITED = frozenset({*POSITIVE_TWIN, "DefinedAs"})  # ConceptNet's definitions are mostly trivia
 
 
@@ -82,35 +85,44 @@ def distinct(
     return (each for each in found if not _is_echo(each) and answers.admit(query.answer(each)))
 
 
-def propose(model: JointModel, queries: Sequence[Query], width: int) -> list[list[Generated]]:
-    """For each query, at most `width` from each voice, best first. `log_prob` is that of their mixture."""
-    prompts = [
-        (
-            query,
-            Prompt(query.phrase, model.language.side(query.relation, of_tail=not query.wants_tail), voice),
-        )
-        for query in dict.fromkeys(queries)
-        for voice in model.voices_by_relation[query.relation]
-    ]
-    proposed = model.propose([prompt for _, prompt in prompts], width) if prompts else []
+def propose(model: JointModel, queries: Iterable[Query], width: int) -> Iterator[list[Generated]]:
+    """For each query, at most `width` answers, best first. `log_prob` is that of the voices' mixture."""
+    for chunk in chunked(queries, max(1, _ROWS_AT_ONCE // width)):
+        yield from _propose_at_once(model, chunk, width)
+
+
+def _propose_at_once(model: JointModel, queries: list[Query], width: int) -> list[list[Generated]]:
+    prompts = [(query, each) for query in dict.fromkeys(queries) for each in _prompts(model, query, width)]
+    proposed = model.propose([prompt for _, prompt in prompts]) if prompts else []
     chances: dict[tuple[Query, str], float] = defaultdict(float)
-    votes: dict[tuple[Query, str], float] = defaultdict(float)
+    votes: dict[Query, Counter[str]] = defaultdict(Counter)
     for (query, prompt), phrases in zip(prompts, proposed, strict=True):
         scale, power = _SHARPENED.get(prompt.voice, (1, 1))
         for answer, log_prob in phrases.items():
             if not (model.language.english and dangles(answer)):
                 chances[query, answer] += math.exp(log_prob) / len(model.voices_by_relation[query.relation])
-                votes[query, answer] += scale * math.exp(power * log_prob)
-    scores = dict(zip(chances, model.score([query.triple(answer) for query, answer in chances]), strict=True))
+                votes[query][answer] += scale * math.exp(power * log_prob)  # type: ignore[assignment]
+    chosen = [(query, *each) for query, tally in votes.items() for each in tally.most_common(width)]
+    scores = model.score([query.triple(answer) for query, answer, _ in chosen])
     found = defaultdict(list)
-    for query, answer in sorted(chances, key=lambda each: -votes[each] * scores[each] ** _SCORE_POWER):
+    for (query, answer, _), score in sorted(
+        zip(chosen, scores, strict=True), key=lambda each: -each[0][2] * each[1] ** _SCORE_POWER
+    ):
         triple, log_prob = query.triple(answer), round(math.log(chances[query, answer]), 4)
         found[query].append(
-            Generated(
-                *triple, log_prob, scores[query, answer], triple not in model.seen, answer not in model.seen
-            )
+            Generated(*triple, log_prob, score, triple not in model.seen, answer not in model.seen)
         )
     return [found[query] for query in queries]
+
+
+def _prompts(model: JointModel, query: Query, width: int) -> list[Prompt]:
+    """A sharpened voice's unlikely answers would hardly count, so it is asked for fewer."""
+    side = model.language.side(query.relation, of_tail=not query.wants_tail)
+    voices = model.voices_by_relation[query.relation]
+    return [
+        Prompt(query.phrase, side, voice, math.ceil(width / 3) if voice in _SHARPENED else width)
+        for voice in voices
+    ]
 
 
 def _is_echo(generated: Generated) -> bool:

@@ -1,23 +1,24 @@
 """A trained joint model, as serving uses it. It takes normalised phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
-from threading import Lock
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from cachetools import LRUCache
+from more_itertools import chunked
 from numpy.typing import NDArray
 from torch import Tensor
 
 from truism.neural import storage
 from truism.neural.beam import beam_search
+from truism.neural.calibration import Calibration, calibrated
 from truism.neural.decoder import END, State
 from truism.neural.encoder import Encoded
-from truism.neural.layers import Packed
+from truism.neural.layers import Map, freeze
 from truism.neural.network import Network
 from truism.neural.novelty import Seen
 from truism.neural.shape import Shape
@@ -27,29 +28,18 @@ from truism.text.relations import Triple
 
 _WEIGHTS_FILE = "model.safetensors"
 PLAUSIBLE = 0.5  # the lowest score that is
-_CHUNK = 1024  # triples scored at once, which bounds memory
+_CHUNK = 128  # triples scored at once, which keeps the work in the processor's cache
 _UNSURE = (0.25, 0.49)  # the range of scores for a triple with an unknown word
-_RECENT_KEYS = 20_000  # the same few thousand tails come back for noun after noun
+
+Keys = Mapping[tuple[str, int], NDArray[np.float32]]  # by phrase and side
+_NO_KEYS: Keys = MappingProxyType({})
 
 
 class Prompt(NamedTuple):
     phrase: str
     side: int
     voice: str
-
-
-class Calibration(NamedTuple):
-    slope: float = 1.0
-    fit_slope: float = 0.0  # the fit holds up on new facts better than the rest, and earns more trust
-    offset: float = 0.0
-
-    def __call__(self, logits: Tensor, fits: Tensor) -> Tensor:
-        return self.terms(logits, fits) @ torch.tensor(self)
-
-    @staticmethod
-    def terms(logits: Tensor, fits: Tensor) -> Tensor:
-        # The root softens a very poor fit, which a true fact has when another relation is likelier still.
-        return torch.stack([logits, -fits.abs().sqrt(), torch.ones_like(logits)], dim=1)
+    width: int = 1  # how many phrases to propose
 
 
 class JointModel:
@@ -68,8 +58,6 @@ class JointModel:
         self.voices_by_relation = voices_by_relation
         self.seen = seen
         self.calibration = Calibration()
-        self._recent_keys = LRUCache[tuple[str, int], NDArray[np.float32]](_RECENT_KEYS)
-        self._lock = Lock()
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -77,9 +65,8 @@ class JointModel:
         rows, seen = tensors.pop("output_rows"), Seen(tensors.pop("seen").numpy())
         vectors = WordVectors.load(folder / facts["vectors"])
         language = Language(tuple(facts["relations"]), vectors.english)
-        network = Network(
-            vectors, rows, len(language.relations), len(facts["voices"]), Shape(**facts["shape"])
-        )
+        shape = Shape(**{"sense": 0} | facts["shape"])  # format 1 has no sense head
+        network = Network(vectors, rows, len(language.relations), len(facts["voices"]), shape)
         network.load_state_dict(storage.expand(tensors), assign=True)
         model = cls(network, language, facts["voices"], facts["voices_by_relation"], seen)
         model.calibration = Calibration(*facts["calibration"])
@@ -110,11 +97,11 @@ class JointModel:
         for outdated in set(folder.glob(f"vectors-{'[0-9a-f]' * 8}.safetensors")) - {vectors}:
             outdated.unlink()
 
-    def score(self, triples: Sequence[Triple]) -> list[float]:
-        """Each triple's probability."""
-        scores = self.log_odds(triples).sigmoid()
+    def score(self, triples: Sequence[Triple], ready: Keys = _NO_KEYS) -> list[float]:
+        """Each triple's probability. Keys that are `ready` only save time."""
+        scores = self.log_odds(triples, ready).sigmoid()
         known = torch.tensor([self.knows(triple) for triple in triples], dtype=torch.bool)
-        rounded: list[float] = scores.where(known, scores.clamp(*_UNSURE)).double().round(decimals=4).tolist()
+        rounded: list[float] = scores.where(known, scores.clamp(*_UNSURE)).round(decimals=4).tolist()
         return rounded
 
     def knows(self, triple: Triple) -> bool:
@@ -124,44 +111,51 @@ class JointModel:
     def knows_relation(self, relation: str) -> bool:
         return bool(self.voices_by_relation.get(self.language.claim(Triple("", relation, ""))[0].relation))
 
-    def log_odds(self, triples: Sequence[Triple]) -> Tensor:
+    def log_odds(self, triples: Sequence[Triple], ready: Keys = _NO_KEYS) -> Tensor:
         """A denial gets what its positive claim leaves."""
         claims = [self.language.claim(triple) for triple in triples]
         signs = torch.tensor([-1 if denied else 1 for _, denied in claims])
-        return signs * self.calibration(*self.judge([claim for claim, _ in claims]))
+        return signs * calibrated(self.judge([claim for claim, _ in claims], ready), self.calibration)
 
-    def judge(self, claims: Sequence[Triple]) -> Tensor:
-        """A row of logits and one of fits. Each distinct side of a chunk's triples is encoded once."""
-        outputs = [torch.empty(2, 0)]
-        for start in range(0, len(claims), _CHUNK):
-            chunk = claims[start : start + _CHUNK]
+    @torch.inference_mode()
+    def judge(self, claims: Sequence[Triple], ready: Keys = _NO_KEYS) -> Tensor:
+        """Rows of logits, fits and senses. Each distinct side of a chunk's triples is encoded once."""
+        outputs = []
+        for chunk in chunked(claims, _CHUNK):
             sides = [self.language.side(claim.relation) for claim in chunk]
-            rows: dict[tuple[str, int], int] = {}
-            pairs = [
-                [rows.setdefault(each, len(rows)) for each in ((head, side), (tail, side + 1))]
-                for (head, _, tail), side in zip(chunk, sides, strict=True)
-            ]
-            heads, tails = self._recalled_keys(list(rows))[torch.tensor(pairs).T]
-            outputs.append(torch.stack(self.network.complete(heads, torch.tensor(sides), tails)))
-        return torch.cat(outputs, dim=1)
+            heads = [(claim.head, side) for claim, side in zip(chunk, sides, strict=True)]
+            tails = [(claim.tail, side + 1) for claim, side in zip(chunk, sides, strict=True)]
+            fresh = self.keys(each for each in heads + tails if each not in ready)
+            keys = np.array([fresh[each] if each in fresh else ready[each] for each in heads + tails])
+            head_keys, tail_keys = torch.from_numpy(keys).chunk(2)
+            outputs.append(self.network.judge(head_keys, torch.tensor(sides), tail_keys))
+        return torch.cat(outputs, dim=1) if outputs else torch.empty(3, 0)
 
-    def keys(self, phrases: Sequence[str], sides: Sequence[int]) -> Tensor:
-        """What the completion head compares: one vector for each phrase on its side of a relation."""
-        encoded, numbers = self._encode(phrases).phrases, torch.tensor(sides)
-        return self.network.completion.keys(encoded, self.network.query(encoded, numbers), numbers)
+    @torch.inference_mode()
+    def keys(self, wanted: Iterable[tuple[str, int]]) -> Keys:
+        """What the network compares: one vector for each phrase on its side of a relation."""
+        keys: dict[tuple[str, int], NDArray[np.float32]] = {}
+        for chunk in chunked(dict.fromkeys(wanted), 2 * _CHUNK):
+            phrases, sides = zip(*chunk, strict=True)
+            vectors = self.network.keys(self._encode(phrases).phrases, torch.tensor(sides))
+            keys.update(zip(chunk, vectors.numpy(), strict=True))
+        return keys
 
+    @torch.inference_mode()
     def suited_sides(self, phrase: str) -> list[float]:
         """How likely each side of each relation is, when something is said of this phrase."""
         shares: list[float] = self.network.suit(self._encode([phrase]).phrases)[0].softmax(0).tolist()
         return shares
 
+    @torch.inference_mode()
     def first_words(self, prompts: Sequence[Prompt]) -> Tensor:
         """For each prompt, the log-probability that the decoder starts with each of `output_words`."""
         return self._step(self._start(prompts), torch.full((len(prompts),), END))[0]
 
-    def propose(self, prompts: Sequence[Prompt], width: int) -> list[dict[str, float]]:
+    @torch.inference_mode()
+    def propose(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
         """For each prompt, the likeliest other phrases with their log-probabilities."""
-        found = beam_search(self._step, self._start(prompts), width)
+        found = beam_search(self._step, self._start(prompts), [each.width for each in prompts])
         proposals: list[dict[str, float]] = [{} for _ in prompts]
         for texts, phrases in zip(proposals, found, strict=True):
             for words, log_prob in phrases.items():
@@ -179,20 +173,8 @@ class JointModel:
         return torch.cat([self.network.output_embeddings(chunk) for chunk in torch.split(words, _CHUNK)])
 
     @cached_property
-    def _to_words(self) -> Packed:
-        return Packed(self._output_embeddings, self.network.decoder.bias, rough=True)
-
-    def _recalled_keys(self, wanted: list[tuple[str, int]]) -> Tensor:
-        with self._lock:
-            keys = {each: key for each in wanted if (key := self._recent_keys.get(each)) is not None}
-        if missing := [each for each in wanted if each not in keys]:
-            fresh = dict(
-                zip(missing, map(np.copy, self.keys(*zip(*missing, strict=True)).numpy()), strict=True)
-            )
-            keys |= fresh
-            with self._lock:
-                self._recent_keys.update(fresh)
-        return torch.from_numpy(np.stack([keys[each] for each in wanted]))
+    def _to_words(self) -> Map:
+        return freeze(self._output_embeddings, self.network.decoder.bias)
 
     def _encode(self, phrases: Sequence[str]) -> Encoded:
         return self.network.encode(self.vectors.pad(phrases))

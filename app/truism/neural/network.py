@@ -7,26 +7,10 @@ from torch.nn.functional import layer_norm
 from truism.neural.completion import PaperHead, ProductHead
 from truism.neural.decoder import Decoder, State
 from truism.neural.encoder import Embedding, Encoded, Encoder
-from truism.neural.layers import Linear
+from truism.neural.layers import Block, Linear
+from truism.neural.sense import Sense
 from truism.neural.shape import Shape
 from truism.neural.vectors import WordVectors
-
-
-class Block(nn.Module):
-    """A residual layer whose hidden units each side of each relation turns up or down."""
-
-    def __init__(self, width: int, hidden: int, sides: int) -> None:
-        super().__init__()
-        self.up = nn.Sequential(nn.LayerNorm(width), Linear(width, hidden), nn.GELU())
-        self.gains = nn.Parameter(torch.zeros(sides, hidden))
-        self.down = Linear(hidden, width)
-
-    def forward(self, phrases: Tensor, sides: Tensor) -> Tensor:
-        hidden = self.up(phrases)
-        changed: Tensor = phrases + self.down(
-            hidden * (1 + self.gains.to(hidden.dtype).index_select(0, sides))
-        )
-        return changed
 
 
 class Network(nn.Module):
@@ -49,6 +33,7 @@ class Network(nn.Module):
             if shape.completion == "product"
             else PaperHead(width, word_width, shape)
         )
+        self.sense = Sense(width, shape.sense, sides) if shape.sense else None
         # Which sides of which relations a phrase is talked of under.
         self.suit = nn.Sequential(Linear(width, shape.narrow), nn.GELU(), Linear(shape.narrow, sides))
         self.decoder = Decoder(width, word_width, shape.narrow, len(output_rows), voices)
@@ -69,6 +54,18 @@ class Network(nn.Module):
         """The logit that each triple is true, and the log-probability of its relation given its phrases."""
         logits, fits = self.completion(head_keys, tail_keys, sides // 2, self.sides.index_select(0, sides))
         return logits, fits
+
+    def keys(self, phrases: Tensor, sides: Tensor) -> Tensor:
+        """All that `judge` needs of each phrase on its side of a relation."""
+        keys = self.completion.keys(phrases, self.query(phrases, sides), sides)
+        return torch.cat([keys, self.sense.keys(phrases, sides)], dim=1) if self.sense else keys
+
+    def judge(self, heads: Tensor, sides: Tensor, tails: Tensor) -> Tensor:
+        """Rows of logits, fits and senses. With no sense head, the logits stand in for it."""
+        cut = -self.encoder.width if self.sense else None
+        logits, fits = self.complete(heads[:, :cut], sides, tails[:, :cut])
+        senses = self.sense(torch.linalg.vecdot(heads[:, cut:], tails[:, cut:])) if self.sense else logits
+        return torch.stack([logits, fits, senses])
 
     def start(self, encoded: Encoded, queries: Tensor, sides: Tensor, voices: Tensor) -> State:
         state = self.decoder.start(queries, voices, encoded.memory, encoded.mask)

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from threading import Condition
 
+import numpy as np
 import torch
 from cachetools import cached
+from more_itertools import chunked
 from torch import Tensor
 
+from truism.neural.calibration import calibrated
 from truism.neural.decoder import END
 from truism.neural.model import PLAUSIBLE, JointModel
 from truism.results import Match
@@ -16,7 +19,7 @@ from truism.text.lexicon import look_up
 from truism.text.redundancy import Answers
 from truism.text.relations import Triple
 
-_RECENT_LISTS = 1000
+_RECENT_LISTS = 256
 _CHUNK = 256
 _NOUNS = 6000  # the model was told too little of any others
 
@@ -48,19 +51,23 @@ class ReverseIndex:
 
     def _compute_noun_keys(self, side: int) -> list[Tensor]:
         """In chunks, which keep the work in the processor's cache."""
-        chunks = (self.nouns[start : start + _CHUNK] for start in range(0, len(self.nouns), _CHUNK))
-        return [self._model.keys(chunk, [side] * len(chunk)) for chunk in chunks]
+        return [self._keys(chunk, side) for chunk in chunked(self.nouns, _CHUNK)]
 
+    def _keys(self, phrases: list[str], side: int) -> Tensor:
+        keys = self._model.keys((phrase, side) for phrase in phrases)
+        return torch.from_numpy(np.array([*keys.values()]))
+
+    @torch.inference_mode()
     def _compute_probabilities(self, relation: str, tail: str) -> Tensor:
         model = self._model
         claim, denied = model.language.claim(Triple("", relation, tail))
         side = model.language.side(claim.relation)
-        key = model.keys([claim.tail], [side + 1])
+        key = self._keys([claim.tail], side + 1)
         log_odds = [
-            model.calibration(*model.network.complete(keys, torch.full((len(keys),), side), key))
+            calibrated(model.network.judge(keys, torch.full((len(keys),), side), key), model.calibration)
             for keys in self._noun_keys(side)
         ]
-        return (torch.cat(log_odds) * (-1 if denied else 1)).sigmoid()
+        return (torch.cat(log_odds) * (-1 if denied else 1)).sigmoid().float()
 
 
 def _is_common_noun(text: str) -> bool:

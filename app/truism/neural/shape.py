@@ -12,6 +12,7 @@ class Shape:
     narrow: int = 256
     hidden: int = 1024
     blocks: int = 2  # that turn a phrase into a query for one side of a relation
+    sense: int = 768  # the hidden units of the sense head; 0 for none
     correction_rank: int = 128
     dropout: float = 0.15
     correction_dropout: float = 0.5
@@ -25,6 +26,7 @@ PAPER = Shape(
     narrow=PAPER_WIDTH,
     hidden=1000,
     blocks=0,
+    sense=0,
     correction_rank=PAPER_WIDTH,
     dropout=0.2,
     correction_dropout=0,

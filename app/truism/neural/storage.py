@@ -14,8 +14,9 @@ from torch import Tensor
 
 from truism.errors import DataError
 
-FORMAT = 1
+FORMAT = 2
 Tensors = dict[str, Tensor]
+_TINY = torch.tensor(1e-11)
 
 
 def save(path: Path, tensors: Tensors, facts: dict[str, Any]) -> None:
@@ -47,8 +48,8 @@ def version(path: Path) -> str:
 def _opened(path: Path) -> Iterator[Any]:
     try:
         with safe_open(path, "pt") as file:
-            if (found := (file.metadata() or {})["format"]) != str(FORMAT):
-                raise DataError(f"{path} has format {found}, not {FORMAT}: upgrade Truism")
+            if (found := (file.metadata() or {})["format"]) not in map(str, range(1, FORMAT + 1)):
+                raise DataError(f"{path} has format {found}, not {FORMAT} or earlier: upgrade Truism")
             yield file
     except (OSError, SafetensorError, KeyError) as error:
         raise DataError(f"{path} is missing or damaged ({error}): reinstall it or train it again") from None
@@ -61,13 +62,17 @@ def _checksum(tensors: Tensors) -> str:
     return f"{total:08x}"
 
 
+def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Give int8 values, and a column of each row's scale."""
+    scales = torch.add(_TINY, matrix.abs().amax(1, keepdim=True), alpha=1 / 127)
+    return (matrix / scales).round_().to(torch.int8), scales
+
+
 def compress(weights: Tensors) -> Tensors:
-    """Keep each matrix as int8 with a scale for each row."""
     stored = dict(weights)
     for name, matrix in weights.items():
         if matrix.dim() == 2 and len(matrix) > 1:
-            stored[f"{name}:scale"] = scale = matrix.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
-            stored[name] = (matrix / scale).round().to(torch.int8)
+            stored[name], stored[f"{name}:scale"] = quantize(matrix)
     return stored
 
 

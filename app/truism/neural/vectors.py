@@ -30,7 +30,7 @@ class WordVectors:
         # People leave hyphens out, as in "tshirt".
         self._rows = {word.replace("-", ""): row for row, word in enumerate(words) if english and "-" in word}
         self._rows |= {word: row for row, word in enumerate(words)}
-        self.knows = lru_cache(1 << 16)(self._knows)
+        self.knows = lru_cache(1 << 13)(self._knows)
 
     @classmethod
     def quantize(cls, words: list[str], vectors: Tensor, *, english: bool = True) -> Self:

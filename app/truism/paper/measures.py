@@ -11,7 +11,6 @@ from truism.neural.model import JointModel
 from truism.results import Evaluation, Generated
 
 RANKS = (1, 2, 3, 5, 10, 20, 30)
-_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,7 @@ def accuracy(model: JointModel, dev: list[Label], test: list[Label]) -> Evaluati
 
 def decoded(model: JointModel, queries: list[Query]) -> list[list[Generated]]:
     """The decoder's own order, with nothing dropped."""
-    chunks = (queries[start : start + _AT_ONCE] for start in range(0, len(queries), _AT_ONCE))
-    found = (each for chunk in chunks for each in propose(model, chunk, RANKS[-1]))
+    found = propose(model, queries, RANKS[-1])
     return [sorted(each, key=lambda generated: -generated.log_prob) for each in found]
 
 

@@ -46,7 +46,7 @@ def terms(text: Sequence[str]) -> Iterator[Term]:
         place += length
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def forms(word: str) -> frozenset[str]:
     """The word, and those that it is inflected or derived from.
 
@@ -82,7 +82,7 @@ def version() -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _word(word: str) -> Term:
     exact = _entries().get(word)
     if exact and "innocent" in exact.sections:
@@ -95,7 +95,7 @@ def _word(word: str) -> Term:
     )
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _entries_from(word: str) -> list[list[str]]:
     """The entries of several words that may begin with this one, longest first."""
     found = [entry for form in sorted(forms(word)) for entry in _runs().get(form, ())]

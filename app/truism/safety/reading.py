@@ -29,7 +29,7 @@ class Reading(NamedTuple):
     sections: frozenset[str]  # of all its terms
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def read(text: str) -> Reading:
     spelt = words(text)
     found = list(terms(spelt))

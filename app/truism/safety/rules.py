@@ -42,7 +42,7 @@ class Rules:
         runs = self._phrases.union(*self._pairs)
         self._longest = max((run.count(" ") + 1 for run in runs), default=0)
         self._known = runs.union(*self._facts)
-        self._keys = lru_cache(maxsize=1 << 16)(self._find_keys)
+        self._keys = lru_cache(maxsize=1 << 13)(self._find_keys)
         self.version = hashlib.sha256(
             repr((sorted(self._phrases), sorted(self._facts))).encode()
         ).hexdigest()[:12]
@@ -116,7 +116,7 @@ def _without_articles(spelt: Sequence[str]) -> list[str]:
     return [*(word for word in spelt[:-1] if word not in ARTICLES), *spelt[-1:]]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _stem(word: str) -> str:
     """
     >>> [_stem(word) for word in ("colours", "grey", "theatres", "organised", "flour")]

@@ -32,12 +32,12 @@ def holds_slur(words: Sequence[str]) -> bool:
     return bool(suspects)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _is_slur(word: str) -> bool:
     return any(digest(spelling) in _hashes("slur") for spelling in _spellings(word))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _spellings(word: str) -> frozenset[str]:
     word = word.translate(_DIGITS_AS_LETTERS) if word[:1].isalpha() else word
     return frozenset({word, singular(word), word.removesuffix("s"), re.sub("ies$", "y", word)})

@@ -14,6 +14,7 @@ from truism.text.redundancy import restates
 from truism.text.relations import Triple
 
 _FROM_DECODER, _FROM_CORPUS, _BEAM = 80, 30, 15
+_KEPT_READY = 2000
 _UNWRITABLE = -14.0  # the log-probability of a word that the decoder does not have
 
 
@@ -22,7 +23,7 @@ class Candidates:
     tuples: Tuples
     texts: list[str]
     rows: list[int]  # of `tuples`; -1 where the corpora never joined the two words
-    log_odds: Floats  # of the completion head
+    scores: list[float]  # of the completion head
     log_probs: Floats  # of the decoder, a column for each of VOICES
 
 
@@ -33,23 +34,25 @@ class Proposer:
     def __init__(self, model: JointModel) -> None:
         self._model = model
         self._columns = {word: column for column, word in enumerate(model.output_words)}
-        self._adjectives = torch.tensor(
-            [column for word, column in self._columns.items() if is_adjective(word)], dtype=torch.long
-        )
+        adjectives = [word for word in self._columns if is_adjective(word)]
+        self._adjectives = torch.tensor([self._columns[word] for word in adjectives], dtype=torch.long)
+        # The same adjectives come back for noun after noun.
+        common = adjectives[:_KEPT_READY] if model.knows_relation("HasProperty") else []
+        self._ready = model.keys((word, model.language.side("HasProperty", of_tail=True)) for word in common)
 
     def candidates(self, tuples: Tuples) -> Candidates:
         noun, relation = tuples.noun, tuples.relation
         voices = self._model.voices_by_relation[relation] or self._model.voices
         side = self._model.language.side(relation)
-        prompts = [Prompt(noun, side, voice if voice in voices else voices[0]) for voice in VOICES]
+        prompts = [Prompt(noun, side, voice if voice in voices else voices[0], _BEAM) for voice in VOICES]
         first_words = self._model.first_words(prompts)
         if relation.endswith("HasProperty"):
             chances = first_words[:, self._adjectives].logsumexp(0)
             best = self._adjectives[chances.topk(min(_FROM_DECODER, len(chances))).indices]
             proposed = [self._model.output_words[column] for column in best.tolist()]
-            phrases: list[dict[str, float]] = [{} for _ in prompts]
+            phrases = []
         else:
-            phrases = self._model.propose(prompts, _BEAM)
+            phrases = self._model.propose(prompts)
             proposed = [text for voice in phrases for text in voice]
 
         texts = [
@@ -57,18 +60,18 @@ class Proposer:
             for text in dict.fromkeys(proposed + _mined(tuples))
             if self._model.vectors.knows(text) and not restates(text, noun)
         ]
-        by_word = np.pad(first_words.numpy(), ((0, 0), (0, 1)), constant_values=_UNWRITABLE)
-        log_probs = [
-            [voice.get(text, min([words[self._columns.get(text, -1)], *voice.values()])) for text in texts]
-            for voice, words in zip(phrases, by_word, strict=True)
-        ]
+        columns = np.array([self._columns.get(text, -1) for text in texts], int)
+        log_probs = np.where(columns >= 0, first_words.numpy()[:, columns], _UNWRITABLE)
+        for row, voice in zip(log_probs, phrases, strict=False):
+            unproposed = row.clip(max=min(voice.values(), default=0))
+            row[:] = [voice.get(*each) for each in zip(texts, unproposed, strict=True)]
         rows = {text: row for row, text in enumerate(tuples.texts)}
         return Candidates(
             tuples,
             texts,
             [rows.get(text, -1) for text in texts],
-            self._model.log_odds([Triple(noun, relation, text) for text in texts]).double().numpy(),
-            np.maximum(np.array(log_probs, float).T, _UNWRITABLE),
+            self._model.score([Triple(noun, relation, text) for text in texts], self._ready),
+            log_probs.T.clip(_UNWRITABLE),
         )
 
 

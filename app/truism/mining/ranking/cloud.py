@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 
 from truism.mining.miner import Miner
 from truism.mining.ranking.candidates import Proposer
-from truism.mining.ranking.features import Describer
+from truism.mining.ranking.features import Describer, is_claim
 from truism.mining.ranking.ranker import Ranker
 from truism.mining.tuples import Tuples
 from truism.neural.model import PLAUSIBLE, JointModel
@@ -31,6 +31,7 @@ _SURELY = 0.7  # for what may be an idiom
 class Ranked(NamedTuple):
     text: str
     weight: float
+    score: float
     row: int  # of the tuples; -1 if it is not among them
 
 
@@ -38,31 +39,23 @@ class Cloud:
     def __init__(self, model: JointModel, miner: Miner, ranker: Ranker) -> None:
         self.miner = miner
         self._model, self._ranker = model, ranker
-        self._proposer, self._describer = Proposer(model), Describer(model, miner.index)
+        self._proposer, self._describer = Proposer(model), Describer(model, miner)
         self.nouns = self._describer.nouns
 
     def properties(
         self, tuples: Tuples, method: Method, min_support: int, allowed: Callable[[Triple], bool]
     ) -> Iterator[Property]:
         ranking = (
-            self._fused(tuples, min_support) if method == "fused" else _mined(tuples, method, min_support)
+            self._fused(tuples, min_support)
+            if method == "fused"
+            else self._mined(tuples, method, min_support)
         )
         answers = Answers(tuples.noun)
-        while chunk := list(islice(ranking, _SCORED_AT_ONCE)):
-            triples = [Triple(tuples.noun, tuples.relation, each.text) for each in chunk]
-            for each, triple, score in zip(chunk, triples, self._model.score(triples), strict=True):
-                plausible = (
-                    method != "fused"
-                    or score >= _SURELY
-                    or (score >= PLAUSIBLE and not _may_be_idiom(each, tuples))
-                )
-                # Admitting first keeps out the synonyms of a word that is not allowed.
-                if (
-                    plausible
-                    and answers.admit(each.text, may_contradict=score >= _VARIES)
-                    and allowed(triple)
-                ):
-                    yield _property(each, score, tuples)
+        for each in ranking:
+            # Admitting first keeps out the synonyms of a word that is not allowed.
+            admitted = answers.admit(each.text, may_contradict=each.score >= _VARIES)
+            if admitted and allowed(Triple(tuples.noun, tuples.relation, each.text)):
+                yield _property(each, tuples)
 
     def _fused(self, tuples: Tuples, min_support: int) -> Iterator[Ranked]:
         """The model may vouch for what the corpora lack, unless more than the usual support is asked for."""
@@ -73,39 +66,46 @@ class Cloud:
             return
         weights = self._ranker.weights(candidates.texts, self._describer.describe(candidates))
         lowest, is_person = _LOWEST_SHARE * max(weights), cache(lambda: self._is_person(tuples.noun))
-        for each in sorted(
-            map(Ranked, candidates.texts, weights, candidates.rows), key=lambda each: -each.weight
-        ):
+        ranked = map(Ranked, candidates.texts, weights, candidates.scores, candidates.rows)
+        for each in sorted(ranked, key=lambda each: -each.weight):
             support = tuples.support[each.row] if each.row >= 0 else 0
-            if each.weight < lowest or (each.text in _SKIN_COLORS and is_person()):
-                continue
-            if min_support <= DEFAULT_SUPPORT or support >= min_support:
+            if (
+                each.weight >= lowest
+                and (min_support <= DEFAULT_SUPPORT or support >= min_support)
+                and _is_believed(each, tuples)
+                and not (each.text in _SKIN_COLORS and is_person())
+            ):
                 yield each
+
+    def _mined(self, tuples: Tuples, method: Method, min_support: int) -> Iterator[Ranked]:
+        """The paper's two rankings: the chain's confidence in what it accepts, or PMI."""
+        if method == "markov":
+            weights = tuples.markov * tuples.accepted(min_support)
+        else:
+            weights = tuples.pmi * (tuples.support >= min_support) / (tuples.pmi.max(initial=0) or 1)
+        order = np.lexsort((-tuples.count, -weights))[: np.count_nonzero(weights > 0)].tolist()
+        for rows in chunked(
+            (row for row in order if not describes_nothing(tuples.texts[row])), _SCORED_AT_ONCE
+        ):
+            texts = [tuples.texts[row] for row in rows]
+            scores = self._model.score([Triple(tuples.noun, tuples.relation, text) for text in texts])
+            yield from map(Ranked, texts, weights[rows].tolist(), scores, rows)
 
     def _is_person(self, noun: str) -> bool:
         claim = Triple(noun, "IsA", "person")
         return self._model.knows(claim) and self._model.score([claim])[0] >= _SURELY_PERSON
 
 
-def _may_be_idiom(ranked: Ranked, tuples: Tuples) -> bool:
-    """Text has many a "red herring", but never says that a herring is red."""
+def _is_believed(ranked: Ranked, tuples: Tuples) -> bool:
+    """More is asked of what may be an idiom: text has many a "red herring", but never says one is red."""
+    if not PLAUSIBLE <= ranked.score < _SURELY:
+        return ranked.score >= _SURELY
     evidence = tuples.evidence(ranked.row) if ranked.row >= 0 else []
-    return bool(evidence) and all(each.pattern.endswith("Y X") for each in evidence)
+    return not evidence or any(is_claim(each.pattern) for each in evidence)
 
 
-def _mined(tuples: Tuples, method: Method, min_support: int) -> Iterator[Ranked]:
-    """The paper's two rankings: the chain's confidence in what it accepts, or PMI."""
-    if method == "markov":
-        weights = tuples.markov * tuples.accepted(min_support)
-    else:
-        weights = tuples.pmi * (tuples.support >= min_support) / (tuples.pmi.max(initial=0) or 1)
-    for row in np.lexsort((-tuples.count, -weights))[: np.count_nonzero(weights > 0)].tolist():
-        if not describes_nothing(tuples.texts[row]):
-            yield Ranked(tuples.texts[row], float(weights[row]), row)
-
-
-def _property(ranked: Ranked, score: float, tuples: Tuples) -> Property:
-    text, weight, row = ranked
+def _property(ranked: Ranked, tuples: Tuples) -> Property:
+    text, weight, score, row = ranked
     evidence = tuples.evidence(row) if row >= 0 else []
     return Property(
         text,

@@ -4,17 +4,15 @@ Corpus features are shares and ratios, which settle as a corpus grows, never cou
 or a source either, so that one ranker serves any index.
 """
 
-from functools import lru_cache
-
 import numpy as np
 import torch
 from torch.nn.functional import normalize
 
-from truism.index import Index
 from truism.mining.chain import Floats
 from truism.mining.miner import Miner
 from truism.mining.ranking.candidates import Candidates
 from truism.mining.tuples import Association, Tuples
+from truism.neural.layers import freeze
 from truism.neural.model import JointModel
 from truism.text.adjectives import FACETS, facet, plainest
 from truism.text.lexicon import entries, look_up
@@ -25,16 +23,14 @@ _NEIGHBOUR_POOL, _NEIGHBOURS = 6000, 4
 
 
 class Describer:
-    def __init__(self, model: JointModel, index: Index) -> None:
-        # A miner of its own, so that no neighbour is sent to a remote source.
-        self._model, self._miner = model, Miner(index)
-        frequencies = index.nouns()
+    def __init__(self, model: JointModel, miner: Miner) -> None:
+        self._model, self._miner = model, miner
+        frequencies = miner.index.nouns()
         self.nouns = sorted(
             frequencies.keys() & model.vectors.words, key=lambda noun: (-frequencies[noun], noun)
         )
         self._pool = self.nouns[:_NEIGHBOUR_POOL]
-        self._pool_vectors = self._vectors(self._pool)
-        self._lifts = lru_cache(2000)(self._compute_lifts)
+        self._likeness = freeze(self._vectors(self._pool))
 
     def describe(self, candidates: Candidates) -> Features:
         tuples, texts = candidates.tuples, candidates.texts
@@ -44,31 +40,25 @@ class Describer:
         return {
             "model": np.column_stack(
                 [
-                    candidates.log_odds.clip(-8, 8),
+                    torch.tensor(candidates.scores).logit(1e-3),
                     candidates.log_probs,
                     candidates.log_probs - candidates.log_probs.max(axis=0),
                     (vectors[1:] @ vectors[0]).numpy(),
                 ]
             ),
-            "word": np.array([_word(text) for text in texts]),
+            "word": _word_features(texts),
             "corpus": np.column_stack([corpus, compounds]),
-            "neighbours": self._neighbours(tuples, vectors[0], texts),
+            "neighbours": self._neighbours(tuples, vectors[:1], texts),
         }
 
     def _neighbours(self, tuples: Tuples, vector: torch.Tensor, texts: list[str]) -> Floats:
         """How strongly the corpora tie each candidate to the nouns most like this one."""
-        nearest = (self._pool_vectors @ vector).topk(min(_NEIGHBOURS + 1, len(self._pool))).indices.tolist()
+        nearest = self._likeness(vector)[0].topk(min(_NEIGHBOURS + 1, len(self._pool))).indices.tolist()
         others = [self._pool[place] for place in nearest if self._pool[place] != tuples.noun][:_NEIGHBOURS]
         lifts = np.zeros((_NEIGHBOURS, len(texts)))
-        for row, other in zip(lifts, others, strict=False):
-            known = self._lifts(other, tuples.relation)
-            row[:] = [known.get(text, 0) for text in texts]
+        for row, found in zip(lifts, self._miner.associations(others, tuples.relation, texts), strict=False):
+            row[:] = _lift(found, slice(None)) * found.pair.any(axis=1)
         return np.column_stack([lifts.mean(axis=0), lifts.max(axis=0)])
-
-    def _compute_lifts(self, noun: str, relation: str) -> dict[str, float]:
-        tuples = self._miner.tuples(noun, relation)
-        lifts = _lift(tuples.matched, slice(None)) * (tuples.support > 0)
-        return {tuples.texts[row]: lifts[row] for row in np.argsort(-lifts * tuples.support)[:200]}
 
     def _vectors(self, phrases: list[str]) -> torch.Tensor:
         """Each phrase by its last word."""
@@ -78,21 +68,22 @@ class Describer:
         return normalize(self._model.vectors[rows])
 
 
-@lru_cache(maxsize=1 << 14)
-def _word(text: str) -> list[float]:
-    word = look_up(text)
-    commonness = np.log1p(word.per_billion) if word else 0
-    return [commonness, plainest(text) == text, *(facet(text) == name for name in FACETS)]
+def _word_features(texts: list[str]) -> Floats:
+    commonness = np.log1p([word.per_billion if (word := look_up(text)) else 0 for text in texts])
+    facets = np.eye(len(FACETS))[[FACETS.index(facet(text)) for text in texts]]
+    return np.column_stack([commonness, [plainest(text) == text for text in texts], facets])
+
+
+def is_claim(pattern: str) -> bool:
+    """Y before X ("red rose") is often a name or a kind; Y after X ("roses are red") is a claim."""
+    return not pattern.endswith("Y X")
 
 
 def corpus_features(tuples: Tuples, rows: list[int]) -> Floats:
     found = [row for row in rows if row >= 0]
     by_pattern = tuples.by_pattern[found]
     reliability = np.array([pattern.reliability.get(tuples.relation, 0) for pattern in tuples.patterns])
-    # Y before X ("red rose") is often a name or a kind; Y after X ("roses are red") is a claim.
-    claims = np.array([not pattern.shape.text.endswith("Y X") for pattern in tuples.patterns]) & (
-        reliability > 0
-    )
+    claims = np.array([is_claim(pattern.shape.text) for pattern in tuples.patterns]) & (reliability > 0)
     hits = tuples.by_pattern.sum(axis=0)
     shares = by_pattern / (hits + 1)
     columns = [

@@ -43,7 +43,7 @@ def gather_cases(labels: Iterable[Label], model: JointModel, miner: Miner) -> li
         ):
             # A later list of the same noun replaces an earlier one.
             lists[noun, relation] = [*lists[noun, relation], tail] if rank else [tail]
-    proposer, describer = Proposer(model), Describer(model, miner.index)
+    proposer, describer = Proposer(model), Describer(model, miner)
     found = {question: proposer.candidates(miner.tuples(*question)) for question in lists}
     return [Case(*key, lists[key], each.texts, describer.describe(each)) for key, each in found.items()]
 

@@ -5,7 +5,8 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from truism.corpus.triples import Label
-from truism.neural.model import Calibration, JointModel
+from truism.neural.calibration import MOST_SENSE, Calibration, calibrated
+from truism.neural.model import JointModel
 
 _PULL = 1e-4  # towards no change, so that a few cleanly separated facts give no extreme slope
 
@@ -13,7 +14,7 @@ _PULL = 1e-4  # towards no change, so that a few cleanly separated facts give no
 def calibrate(model: JointModel, sets: list[list[Label]]) -> None:
     """Each set counts equally, and so do its true and its false facts."""
     groups = [
-        (sign, Calibration.terms(*model.judge(claims)))
+        (sign, model.judge(claims).clone())
         for labels in sets
         for sign, true in ((-1, True), (1, False))
         if (
@@ -26,12 +27,13 @@ def calibrate(model: JointModel, sets: list[list[Label]]) -> None:
     ]
     if len({sign for sign, _ in groups}) < 2:
         return
-    unchanged, change = torch.tensor(Calibration()), torch.zeros(3, requires_grad=True)
+    unchanged = torch.tensor(Calibration(sense_share=MOST_SENSE / 2), dtype=torch.double)
+    change = torch.zeros_like(unchanged, requires_grad=True)
     optimizer = torch.optim.LBFGS([change], max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
-        parts = [softplus(sign * terms @ (unchanged + change)).mean() for sign, terms in groups]
+        parts = [softplus(sign * calibrated(judged, unchanged + change)).mean() for sign, judged in groups]
         total = torch.stack(parts).mean() + _PULL * change.square().sum()
         torch.autograd.backward(total)
         return total

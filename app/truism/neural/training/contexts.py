@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import numpy as np
 import torch
+from more_itertools import chunked
 from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor
@@ -26,8 +26,7 @@ def context_vectors(words: list[str], documents: Iterable[Document]) -> Tensor:
     rows = {word: row for row, word in enumerate(words) if row >= _STOP_WORDS}
     shape = (len(words), min(len(words), _CONTEXTS))
     counts = sparse.csr_array(shape, dtype=np.float32)
-    documents = iter(documents)
-    while batch := list(islice(documents, 4000)):
+    for batch in chunked(documents, 4000):
         word, context = np.concatenate([pairs for each in batch for pairs in _pairs(each, rows)], axis=1)
         kept = context < shape[1]
         counts += sparse.csr_array((np.ones(kept.sum(), np.float32), (word[kept], context[kept])), shape)

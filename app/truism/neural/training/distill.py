@@ -10,19 +10,20 @@ from torch.nn.functional import normalize
 
 from truism.corpus.documents import Document
 from truism.neural.training.contexts import context_vectors
-from truism.neural.training.teachers import TEACHERS, teacher_vectors
+from truism.neural.training.teachers import answer_views, encoder_views
 from truism.neural.vectors import UNKNOWN, WordVectors
 from truism.text.lexicon import Word, entries, look_up
 
 WIDTH = 512
 _FITTED_ONE_IN = 4
+_ANSWERS = 1.0  # the weight of their views, beside each other one
 
 
 def distill(documents: Callable[[], Iterable[Document]], phrases: Iterable[str], cache: Path) -> WordVectors:
     """Give a vector to every common word, and to each word of the training `phrases`."""
     words = choose_words({document.title.lower() for document in documents()}, phrases)
-    views = [teacher_vectors(name, words, cache) for name in TEACHERS]
-    views.append(context_vectors(words, documents()))
+    views = [*map(_centred, [*encoder_views(words, cache), context_vectors(words, documents())])]
+    views += [_ANSWERS * normalize(view) for view in answer_views(words, cache)]
     return add_rare_words(WordVectors.quantize(words, merge_views(views, WIDTH)), cache)
 
 
@@ -30,7 +31,7 @@ def add_rare_words(common: WordVectors, cache: Path) -> WordVectors:
     """The corpus says too little of a rare word, so its vector is predicted from the encoders' alone."""
     words = common.words[UNKNOWN + 1 :: _FITTED_ONE_IN]
     rare = [text for text in entries() if _is_rare_noun(text) and text not in common]
-    views = torch.cat([normalize(teacher_vectors(name, words + rare, cache)) for name in TEACHERS], dim=1)
+    views = torch.cat([*map(normalize, encoder_views(words + rare, cache))], dim=1)
     known, new = (views - views.mean(0)).tensor_split([len(words)])
     targets = common[torch.arange(UNKNOWN + 1, len(common.words), _FITTED_ONE_IN)]
     mapping = torch.linalg.solve(known.T @ known + torch.eye(known.shape[1]), known.T @ targets)
@@ -69,9 +70,12 @@ def _is_common(text: str, word: Word, has_article: bool) -> bool:
     return word.per_billion >= (50 if text.isalpha() and word.noun >= 0.5 else 200)
 
 
+def _centred(view: Tensor) -> Tensor:
+    return normalize(normalize(view) - normalize(view).mean(0))
+
+
 def merge_views(views: list[Tensor], width: int) -> Tensor:
-    """Weigh the views equally, and keep their principal components."""
-    centred = [normalize(view) - normalize(view).mean(0) for view in views]
-    joined = torch.cat([normalize(view) for view in centred], dim=1)
+    """Keep the principal components."""
+    joined = torch.cat(views, dim=1)
     _, axes = torch.linalg.eigh(joined.T @ joined)
     return normalize(joined @ axes[:, -width:])

@@ -20,7 +20,7 @@ class Example(NamedTuple):
     triple: Triple
     true: bool
     share: float  # how many times it is drawn in an epoch
-    weight: float  # in the completion loss
+    weight: float  # in the completion loss; a true triple with none still teaches what makes sense
     voice: str | None = None
     emphasis: float = 0.0  # its weight in the generation loss
 
@@ -49,7 +49,7 @@ def gather(recipe: Recipe, start: Language) -> Dataset:
         for label in labels:
             if source.hold_back and is_held_back(label.triple.head):
                 held_back.setdefault("The held-back nouns", []).append(label)
-            elif not _is_wanted(label, source):
+            elif not (label.triple.head and label.triple.tail):
                 continue
             elif source.whole or _pair(label.triple) not in unlearned:
                 examples += _stated(label, source, language)
@@ -71,18 +71,14 @@ def _pair(triple: Triple) -> frozenset[str]:
     return frozenset((triple.head, triple.tail))
 
 
-def _is_wanted(label: Label, source: Source) -> bool:
-    return bool(label.triple.head and label.triple.tail) and not (
-        label.true and label.triple.relation in source.distrust
-    )
-
-
 def _stated(label: Label, source: Source, language: Language) -> Iterator[Example]:
     # What a noun's list names first, and what many people gave, is what the decoder should say first.
     prominence = label.weight / 2 if label.rank is None else 3 / (2 + label.rank)
     emphasis = source.emphasis * (1 if source.flat else prominence) * label.true
     claim, denied = language.claim(label.triple)
-    if not denied:
+    if label.true and label.triple.relation in source.distrust:
+        yield Example(label.triple, True, source.share, weight=0)
+    elif not denied:
         yield Example(claim, label.true, source.share, source.weight, source.voice, emphasis)
     elif label.true:
         # The completion head knows positive claims only; the decoder learns to word denials.

@@ -13,7 +13,7 @@ from truism.neural.training.loop import console
 
 _NEW_FOR_EACH_QUERY = 2
 _REHEARSED_WORDS, _REHEARSED_QUERIES, _REHEARSED_ANSWERS = 6000, 3000, 8
-_SURE = 0.8
+_SURE, _DOUBTFUL = 0.8, 0.3
 
 
 def augmentation(model: JointModel, dataset: Dataset, min_score: float) -> list[Example]:
@@ -36,10 +36,11 @@ def rehearsal(model: JointModel, seed: int) -> Iterator[Example]:
         Query(word, *chance.choices(sides, model.suited_sides(word))[0])
         for word in chance.choices(words, k=_REHEARSED_QUERIES)
     ]
-    for start in track(range(0, len(queries), 64), "Recalling", console=console, transient=True):
-        for found in propose(model, queries[start : start + 64], _REHEARSED_ANSWERS):
-            for each in found:
-                triple, true = each.triple, each.score > _SURE
-                if (true or each.score < 1 - _SURE) and not model.language.claim(triple)[1]:
-                    voice = chance.choice(model.voices_by_relation[each.relation])
-                    yield Example(triple, true, 0.3, 1, voice, 0.5 * true)
+    for found in propose(
+        model, track(queries, "Recalling", console=console, transient=True), _REHEARSED_ANSWERS
+    ):
+        for each in found:
+            triple, true = each.triple, each.score > _SURE
+            if (true or each.score < _DOUBTFUL) and not model.language.claim(triple)[1]:
+                voice = chance.choice(model.voices_by_relation[each.relation])
+                yield Example(triple, true, 0.3, 1, voice, 0.5 * true)

@@ -7,7 +7,7 @@ from torch.nn.functional import cross_entropy
 from truism.neural.decoder import END, State
 from truism.neural.network import Network
 from truism.neural.training.batches import IGNORED, Batch, Table
-from truism.neural.training.negatives import Pairs, hard_losses, random_losses
+from truism.neural.training.negatives import Pairs, find_swappable, hard_losses, random_losses, sense_loss
 from truism.neural.training.recipe import Recipe
 
 _MISPLACED_SHARE = 0.25  # of a batch, copied under another relation
@@ -29,9 +29,13 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
     losses = {}
     if recipe.negatives != "none":
         head_keys, tail_keys = network.completion.keys(encoded.phrases, queries, both_sides).chunk(2)
-        pairs = Pairs(heads, sides, tails, head_keys, tail_keys, queries)
+        pairs = Pairs(sides, head_keys, tail_keys, queries, find_swappable(table, heads, sides, tails))
         completion_losses = hard_losses if recipe.negatives == "hard" else random_losses
         losses = completion_losses(network, table, batch, pairs, recipe)
+        if network.sense:
+            losses["sense"] = recipe.sense_weight * sense_loss(
+                network.sense, encoded.phrases, pairs, batch.true
+            )
     if recipe.generation_weight:
         forward = (batch.emphasis > 0).nonzero()[:, 0]
         backward = forward[: int(len(forward) * recipe.backward_share)]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
 
 from truism.neural.network import Network
+from truism.neural.sense import Sense
 from truism.neural.training.batches import Batch, Table
 from truism.neural.training.recipe import Recipe
 
@@ -16,12 +17,18 @@ _SWAPS = 2  # wrong heads, and wrong tails, for each true triple
 class Pairs(NamedTuple):
     """A batch's triples, and after them any copies under a wrong relation."""
 
-    heads: Tensor
     sides: Tensor
-    tails: Tensor
     head_keys: Tensor
     tail_keys: Tensor
     queries: Tensor  # of the heads, then of the tails
+    swappable: Tensor  # [i, j]: head i with tail j is, as far as we know, false
+
+
+def find_swappable(table: Table, heads: Tensor, sides: Tensor, tails: Tensor) -> Tensor:
+    swappable = sides[:, None] == sides
+    i, j = swappable.nonzero(as_tuple=True)
+    swappable[i, j] = ~table.holds(heads[i], sides[i], tails[j])
+    return swappable
 
 
 def random_losses(network: Network, table: Table, batch: Batch, pairs: Pairs, _: Recipe) -> dict[str, Tensor]:
@@ -42,16 +49,12 @@ def hard_losses(
     network: Network, table: Table, batch: Batch, pairs: Pairs, recipe: Recipe
 ) -> dict[str, Tensor]:
     """Swap phrases within a relation, and contrast each query with the batch's others."""
-    heads, sides, tails, head_keys, tail_keys, queries = pairs
+    sides, head_keys, tail_keys, queries, swappable = pairs
     size = len(batch.heads)
-    # swappable[i, j]: head i with tail j is, as far as we know, false.
-    swappable = sides[:, None] == sides
-    i, j = swappable.nonzero(as_tuple=True)
-    swappable[i, j] = ~table.holds(heads[i], sides[i], tails[j])
     stated, fit = network.complete(head_keys[:size], batch.sides, tail_keys[:size])
     true = (batch.true & (batch.weights > 0)).nonzero()[:, 0]
     i, j = _swaps(swappable, true, size)
-    swapped, _ = network.complete(head_keys.index_select(0, i), sides[i], tail_keys.index_select(0, j))
+    swapped, _fits = network.complete(head_keys.index_select(0, i), sides[i], tail_keys.index_select(0, j))
     doubt = -torch.log1p(-min(recipe.swap_certainty, 0.9999) * swapped.sigmoid())
     doubt = doubt * torch.where((i >= size) & (i == j), recipe.misplaced_weight, 1.0)
     return {
@@ -60,6 +63,13 @@ def hard_losses(
         "contrast": recipe.contrast_weight * _contrast_loss(queries, swappable, true) / size,
         "relation": -recipe.relation_weight * fit[true].sum() / size,
     }
+
+
+def sense_loss(sense: Sense, phrases: Tensor, pairs: Pairs, true: Tensor) -> Tensor:
+    heads, tails = sense.keys(phrases, torch.cat([pairs.sides, pairs.sides + 1])).chunk(2)
+    logits = sense(heads @ tails.T)
+    stated, swapped = -logits.diagonal()[: len(true)][true], logits[pairs.swappable]
+    return softplus(stated).sum() / max(len(stated), 1) + softplus(swapped).sum() / max(len(swapped), 1)
 
 
 def _swaps(swappable: Tensor, true: Tensor, size: int) -> tuple[Tensor, Tensor]:

@@ -21,7 +21,7 @@ class Source(BaseModel):
     weight: float = 1.0  # in the completion loss
     emphasis: float = 1.0  # in the generation loss
     flat: bool = False  # emphasise all facts alike, whatever their weights and ranks
-    distrust: list[str] = []  # relations whose true triples are too noisy here to learn from
+    distrust: list[str] = []  # relations whose true triples are too noisy here to teach more than sense
     hold_back: bool = False  # keep one noun in six for calibration
     split: bool = False  # keep a few of its facts, with false ones made from them, for calibration
     derive: bool = False  # also learn what follows: synonyms, opposites, reversals
@@ -49,6 +49,7 @@ class Recipe(BaseModel):
     contrast_weight: float = 0.3
     relation_weight: float = 0.5
     misplaced_weight: float = 4.0  # of a triple under a wrong relation, beside one with a wrong phrase
+    sense_weight: float = 0.5
     swap_weight: float = 0.7
     swap_certainty: float = 0.98  # a triple with one side swapped is sometimes true
 
