@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import orjson
 import typer
-from more_itertools import chunked
+from more_itertools import chunked, spy
 
 from truism.cli.output import View, caveats, print_json, warn
 from truism.corpus.files import place
@@ -39,12 +39,12 @@ def answer_file(
     rows_at_once: int = 1,
 ) -> None:
     """A bad row keeps its place, with its error, and the exit status is then 1."""
-    rest = read_table(path, required, optional)
-    if not (first := list(islice(rest, _ROWS_FOR_HEADER))):
+    first, rows = spy(read_table(path, required, optional), _ROWS_FOR_HEADER)
+    if not first:
         raise DataError(f"{place(path)} holds no rows")
     columns = list(dict.fromkeys(chain(*(_cells(row) for _, row in first), required)))
     write = _json_writer([*required, *optional]) if as_json else _csv_writer(columns, view)
-    rows, known_columns, failed = chain(first, rest), set(columns), False
+    known_columns, failed = set(columns), False
     with _progress() as advance:
         for batch in chunked(rows, rows_at_once):
             answers = _answers([row for _, row in batch if isinstance(row, dict)], ask)

@@ -1,16 +1,18 @@
 """Articles and plain documents as running text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from truism.corpus.files import damaged, files, open_bytes, open_lines, open_text, place
 from truism.corpus.mediawiki import read_articles
 from truism.corpus.records import BadRow, json_records
 from truism.corpus.wikitext import strip_tags, unescape
 from truism.errors import DataError
+
+T = TypeVar("T")
 
 MAX_PART_CHARACTERS = 1_000_000
 
@@ -56,16 +58,26 @@ def read_text(path: Path) -> Iterator[Document]:
     if ".jsonl" in path.name.lower():
         yield from read_wikipedia(path)
         return
-    part: list[str] = []
-    size = 0
-    for paragraph in _paragraphs(path):
-        part.append(paragraph)
-        size += len(paragraph)
-        if size >= MAX_PART_CHARACTERS:
-            yield Document(path.name, "\n".join(part))
-            part, size = [], 0
-    if part:
+    for part in sized_groups(_paragraphs(path), len, MAX_PART_CHARACTERS):
         yield Document(path.name, "\n".join(part))
+
+
+def sized_groups(items: Iterable[T], size_of: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    """End each group once it is large enough. An index knows its input by these cuts, so they must not move.
+
+    >>> list(sized_groups(["ab", "cd", "efg", "h"], len, 3))
+    [['ab', 'cd'], ['efg'], ['h']]
+    """
+    group: list[T] = []
+    size = 0
+    for item in items:
+        group.append(item)
+        size += size_of(item)
+        if size >= enough:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def _paragraphs(path: Path) -> Iterator[str]:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from more_itertools import spy
 
 from truism.corpus.files import open_lines, place
 from truism.corpus.records import BadRow, delimited_records, json_records
@@ -41,16 +43,15 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
 
 def parse_table(lines: Iterable[str], path: Path, required: Sequence[str], optional: Sequence[str]) -> Rows:
     """Do as `read_table` does, on a file that is open already."""
-    lines = iter(lines)
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample, lines = spy(lines, _SAMPLE_LINES)
     start, wanted = "".join(sample).lstrip(), [*required, *optional]
     if "\0" in start or re.match(r'\[\s*[{"]', start):
         raise DataError(f"{place(path)} is not a table; save it as CSV, TSV or JSON Lines, in UTF-8")
     if start.startswith("{"):
-        rows = _json_rows(chain(sample, lines), wanted)
+        rows = _json_rows(lines, wanted)
     else:
         layout = _find_header(sample, required, wanted) or _without_header(sample, path, required, wanted)
-        rows = _delimited_rows(chain(sample, lines), layout)
+        rows = _delimited_rows(lines, layout)
     for number, row in rows:
         if isinstance(row, dict) and not all(map(row.get, required)):
             row = BadRow(f"no {' or '.join(name for name in required if not row.get(name))}", row)

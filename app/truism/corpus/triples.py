@@ -4,18 +4,18 @@ import math
 import re
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
+from more_itertools import spy
 
 from truism.corpus.files import open_lines, place
 from truism.corpus.tables import BadRow, Row, Rows, parse_table
 from truism.errors import DataError
 from truism.text.lexicon import entries, infinitive, singular
 from truism.text.phrases import normalize
-from truism.text.relations import RELATIONS, Role, Triple, describe, parse_relation
+from truism.text.relations import RELATIONS, Role, Triple, parse_relation, read_ends
 
 MAX_WORDS = 100
 
@@ -44,8 +44,8 @@ def read_triples(path: Path) -> Iterator[Label]:
 
 
 def tidy_triple(head: str, relation: str, tail: str) -> Triple:
-    roles = describe(relation)
-    return Triple(_tidy(head, roles.head), relation, _tidy(tail, roles.tail))
+    """Normalise as a request would be, and also mend ConceptNet's spellings."""
+    return read_ends(head, relation, tail, _tidy)
 
 
 def read_raw_triples(path: Path, *, language: str = "en") -> Iterator[Label]:
@@ -58,9 +58,8 @@ def numbered_triples(
 ) -> Iterator[tuple[int, Label]]:
     number = 0
     with open_lines(path) as file:
-        first = next(file, "")
-        lines = chain([first], file)
-        if is_dump := first.startswith("/a/["):
+        first, lines = spy(file)
+        if is_dump := "".join(first).startswith("/a/["):
             rows = _edges(lines, language, relations)
         else:
             rows = parse_table(lines, path, Triple._fields, ("weight", "label"))

@@ -1,18 +1,16 @@
 """Cut input files into pieces, known by their content, and pack those into batches that fit in memory."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from truism.corpus.documents import Document
+from truism.corpus.documents import Document, sized_groups
 from truism.errors import DataError
 from truism.index.sources import read_documents
 
 PIECE_CHARACTERS = 1_000_000
 BATCH_CHARACTERS = 12_000_000
-
-T = TypeVar("T")
 
 
 class Piece(NamedTuple):
@@ -23,7 +21,7 @@ class Piece(NamedTuple):
 
 def read_batches(source: str, paths: Iterable[Path], seen: set[str]) -> Iterator[list[Piece]]:
     """Give the pieces that are not in `seen`, and add them to it. The same input gives the same batches."""
-    return _groups(
+    return sized_groups(
         _pieces(source, paths, seen), lambda piece: sum(map(_size, piece.documents)), BATCH_CHARACTERS
     )
 
@@ -32,7 +30,7 @@ def _pieces(source: str, paths: Iterable[Path], seen: set[str]) -> Iterator[Piec
     name = ""
     for path in paths:
         digest = hashlib.sha256(source.encode())
-        for documents in _groups(read_documents(source, path), _size, PIECE_CHARACTERS):
+        for documents in sized_groups(read_documents(source, path), _size, PIECE_CHARACTERS):
             digest.update("".join(f"{document.text}\0" for document in documents).encode())
             if (name := digest.hexdigest()[:20]) not in seen:
                 seen.add(name)
@@ -45,16 +43,3 @@ def _pieces(source: str, paths: Iterable[Path], seen: set[str]) -> Iterator[Piec
 
 def _size(document: Document) -> int:
     return len(document.text)
-
-
-def _groups(items: Iterable[T], size_of: Callable[[T], int], enough: int) -> Iterator[list[T]]:
-    group: list[T] = []
-    size = 0
-    for item in items:
-        group.append(item)
-        size += size_of(item)
-        if size >= enough:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group

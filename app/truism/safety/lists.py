@@ -9,6 +9,7 @@ from typing import NamedTuple
 from truism.shipped import MODELS
 from truism.text.lexicon import infinitive, look_up, singular
 from truism.text.phrases import split_words
+from truism.text.sections import read_sections
 
 LISTS = MODELS / "safety"
 WORD_LISTS = ("groups", "harmless", "demeaning", "crude")
@@ -68,12 +69,7 @@ def forms(word: str) -> frozenset[str]:
 
 def lines(name: str) -> Iterator[tuple[str, str]]:
     """Each line of a list, with the section that it stands in."""
-    section = ""
-    for line in (LISTS / f"{name}.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            section = line.strip("[]")
-        elif line and not line.startswith("#"):
-            yield section, line
+    return read_sections(LISTS / f"{name}.txt")
 
 
 @cache

@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import dropwhile, product
 
 from truism.safety.lists import words
 from truism.text.lexicon import infinitive, singular
-from truism.text.phrases import ARTICLES, affirm, normalize
+from truism.text.phrases import affirm, normalize, without_articles
 from truism.text.redundancy import gist
 from truism.text.relations import Role, Triple
 
@@ -73,7 +73,7 @@ class Rules:
         head, relation, tail = fact
         if tail != ANY:
             # A request loses its articles before its denial is read, so a rule must too.
-            plain = _without_articles(tail.casefold().replace("\u2019", "'").split())
+            plain = without_articles(tail.casefold().replace("\u2019", "'").split())
             (_, relation, tail), _ = affirm(fact._replace(tail=" ".join(plain)))
         self._facts.update(product(_keys_of_rule(head), [relation], _keys_of_rule(tail)))
         self._pairs.update(product(_runs_of_rule(head), map(_without_lead_in, _runs_of_rule(tail))))
@@ -109,11 +109,7 @@ def _whole(stems: list[str]) -> str:
 
 
 def _stems(phrase: str) -> list[str]:
-    return [*map(_stem, _without_articles(words(phrase)))]
-
-
-def _without_articles(spelt: Sequence[str]) -> list[str]:
-    return [*(word for word in spelt[:-1] if word not in ARTICLES), *spelt[-1:]]
+    return [*map(_stem, without_articles(words(phrase)))]
 
 
 @lru_cache(maxsize=1 << 13)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from truism.shipped import MODELS
+from truism.text.sections import read_sections
 
 ADJECTIVES_FILE = MODELS / "adjectives.txt"
 FACETS = (
@@ -52,13 +53,10 @@ def _look_up(word: str) -> _Adjective:
 @cache
 def _adjectives() -> dict[str, _Adjective]:
     table: dict[str, _Adjective] = {}
-    section = "other"
-    for line in ADJECTIVES_FILE.read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            section = line.strip("[]")
-        elif section == _EMPTY:
+    for section, line in read_sections(ADJECTIVES_FILE):
+        if section == _EMPTY:
             table |= {word: _Adjective(section, word, frozenset({word})) for word in line.split(", ")}
-        elif line and not line.startswith("#"):
+        else:
             meanings = [meaning.split(", ") for meaning in line.split(" <> ")]
             for meaning in meanings:
                 opposed = {word for other in meanings if other is not meaning for word in other}

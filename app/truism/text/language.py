@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from truism.text.phrases import affirm, normalize
-from truism.text.relations import RELATIONS, Role, Triple, describe, parse_relation
+from truism.text.relations import RELATIONS, Role, Triple, parse_relation, read_ends
 
 
 def verbatim(text: str) -> str:
@@ -29,8 +29,7 @@ class Language:
         return normalize(text, role) if self.english else verbatim(text)
 
     def triple(self, head: str, relation: str, tail: str) -> Triple:
-        roles = describe(relation := self.relation(relation))
-        return Triple(self.phrase(head, roles.head), relation, self.phrase(tail, roles.tail))
+        return read_ends(head, self.relation(relation), tail, self.phrase)
 
     def claim(self, triple: Triple) -> tuple[Triple, bool]:
         """The positive claim behind a triple, and whether the triple denies it."""

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from truism.text.lexicon import entries, infinitive, look_up, singular
 from truism.text.relations import POSITIVE_TWIN, Role, Triple
 from truism.text.spelling import respell
 
-ARTICLES = frozenset({"a", "an", "the"})
+_ARTICLES = frozenset({"a", "an", "the"})
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _NEGATION = re.compile(r"(?:(?:be|is|are|do|does|can) )?(?:not|never|no longer|no|cannot|can't|[a-z]+n't) ")
@@ -26,6 +27,11 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", letters).replace("\u2019", "'"))
 
 
+def without_articles(words: Sequence[str]) -> list[str]:
+    """A last "a" stays, since it is a name, as in "vitamin a"."""
+    return [*(word for word in words[:-1] if word not in _ARTICLES), *words[-1:]]
+
+
 @lru_cache(maxsize=1 << 16)
 def normalize(text: str, role: Role = Role.THING) -> str:
     """Drop case and articles, and put nouns in the singular and verbs in their base form.
@@ -37,9 +43,7 @@ def normalize(text: str, role: Role = Role.THING) -> str:
     >>> normalize("not relaxing", Role.QUALITY), normalize("cooking", Role.ACTION)
     ('not relaxing', 'cook')
     """
-    typed = [word for spelling in split_words(text) for word in respell(spelling)]
-    # A last "a" is a name, as in "vitamin a".
-    words = [word for word in typed[:-1] if word not in ARTICLES] + typed[-1:]
+    words = without_articles([word for spelling in split_words(text) for word in respell(spelling)])
     if role is Role.ACTION and len(words) > 1 and words[0] == "to":
         del words[0]
     return " ".join(_base_form(words, place, role) for place in range(len(words)))

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import Enum
 from typing import NamedTuple
 
@@ -79,6 +79,12 @@ def describe(name: str) -> Relation:
     ('capital of', 'side effect')
     """
     return RELATIONS.get(name) or Relation(_THING, re.sub("(?<=[a-z])(?=[A-Z])|_", " ", name).lower(), _THING)
+
+
+def read_ends(head: str, relation: str, tail: str, read: Callable[[str, Role], str]) -> Triple:
+    """Read each end of a triple as the kind of phrase that the relation takes there."""
+    roles = describe(relation)
+    return Triple(read(head, roles.head), relation, read(tail, roles.tail))
 
 
 def parse_relation(text: str, choices: Collection[str] = RELATIONS) -> str:
