@@ -123,6 +123,15 @@ def test_a_flag_overrides_its_variable(cli, monkeypatch):
     assert "from-flag" in cli("score", *ICE.values(), "--model", "from-flag").stderr
 
 
+@pytest.mark.parametrize("variable", ["TRUISM_INDEX", "TRUISM_DATA_DIR"])
+def test_the_ranker_is_trained_with_the_same_variables(cli, monkeypatch, tmp_path, variable):
+    (unusable := tmp_path / "a-file").touch()
+    monkeypatch.setenv(variable, str(unusable))
+    done = cli("model", "ranker", "--labels", tmp_path, "--out", tmp_path / "ranker")
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"Error: {unusable} ")
+
+
 def test_a_file_keeps_its_order_and_columns_across_batches(cli, engine, tmp_path):
     heads = ["Ice", "fire", "the snow"] * 700
     rows = "".join(f"cold;{number};{head};has_property;mine\r\n" for number, head in enumerate(heads))

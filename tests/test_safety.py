@@ -196,6 +196,7 @@ def test_a_fact_is_blocked_however_it_is_typed(blocking, text):
     [
         ("Acme", "acme rocket IsA vehicle", "acne IsA disease"),
         ("hot dogs", "stall HasA hot dog", "dog HasProperty hot"),
+        ("/c/en/hot_dog/n", "stall HasA hot dog", "dog HasProperty hot"),
         ("dog, *, *", "dog CapableOf bark", "cat NotDesires dog"),
         ("*, HasProperty, grey", "ash HasProperty gray", "ash IsA gray"),
         ("* NotDesires *", "cat NotDesires bath", "cat Desires milk"),

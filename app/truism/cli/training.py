@@ -132,11 +132,13 @@ def ranker(
     from truism.mining.miner import Miner
     from truism.mining.ranking.training import gather_cases, train_ranker
     from truism.neural.model import JointModel
+    from truism.settings import read_settings
     from truism.shipped import JOINT_MODEL
 
-    miner = Miner(Index.open(index, user_data_path("truism")))
+    settings = read_settings(index=index, model=model)
+    miner = Miner(Index.open(settings.index, settings.data_dir or user_data_path("truism")))
     facts = (label for path in labels for label in read_labels(path))
-    cases = gather_cases(facts, JointModel.load(model or JOINT_MODEL), miner)
+    cases = gather_cases(facts, JointModel.load(settings.model or JOINT_MODEL), miner)
     if not cases:
         raise TruismError("the labels list no noun that is held back; one in six is, so add more nouns")
     train_ranker(cases, list(cases[0].features)).save(out)

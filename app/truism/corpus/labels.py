@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from truism.corpus.files import open_lines, place
 from truism.corpus.triples import Label
 from truism.errors import DataError
 from truism.text.language import ENGLISH
@@ -38,21 +39,28 @@ def is_held_back(noun: str) -> bool:
 def read_labels(path: Path) -> Iterator[Label]:
     """Read a file of either kind of line, or every such file under a folder. Triples come normalised."""
     for file in sorted(path.rglob("*.txt")) if path.is_dir() else [path]:
-        for number, line in enumerate(file.read_text(encoding="utf-8-sig").splitlines(), 1):
-            try:
-                yield from _parse_line(line.lower())
-            except KeyError as key:
-                raise DataError(f"{file}, line {number}: {key} is not a key of the label format") from None
+        with open_lines(file) as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    yield from _parse_line(line.lower())
+                except KeyError as key:
+                    raise DataError(
+                        f"{place(file, number)}: {key} is not a key of the label format"
+                    ) from None
+                except ValueError as error:
+                    raise DataError(f"{place(file, number)}: {error}") from None
 
 
 def _parse_line(line: str) -> Iterator[Label]:
     subject, *fields = line.split("|")
     for key, values in map(_parse_field, fields):
         if ":" in subject:
-            relation_key, [attribute] = _parse_field(subject)
+            relation_key, attributes = _parse_field(subject)
+            if len(attributes) != 1:
+                raise ValueError(f"expected one value after {relation_key!r}, not {len(attributes)}")
             true = {"yes": True, "no": False}[key]
             for noun in values:
-                yield Label(ENGLISH.triple(noun, _RELATIONS[relation_key], attribute), true)
+                yield Label(ENGLISH.triple(noun, _RELATIONS[relation_key], attributes[0]), true)
         else:
             for rank, value in enumerate(values):
                 yield Label(

@@ -94,8 +94,8 @@ def _cells(line: str) -> list[str]:
     rows = [cells for mark in "\t|;," if mark in line for _, cells in delimited_records([line], mark)]
     rows = rows or [cells for _, cells in delimited_records([line], ",")]
     readable = [cells for cells in rows if not isinstance(cells, BadRow)]
-    if rows and not readable:
-        raise ValueError('a quote is unclosed or misplaced; inside a cell, write it as ""')
+    if not readable and (bad := [row for row in rows if isinstance(row, BadRow)]):
+        raise ValueError(bad[0].cause)
     cells = max(readable, key=len, default=[])
     return _split_typed(cells[0]) if len(cells) == 1 else cells
 
@@ -161,7 +161,7 @@ def _rule(cells: list[str], columns: list[int] | None) -> str | Triple:
 
 
 def _phrase(text: str) -> str:
-    if _part(text) == ANY:
+    if (text := _part(text)) == ANY:
         raise ValueError("this rule would block everything")
     if re.search(r"\w (?:is|are|can|has|have) \w", text, re.IGNORECASE):
         raise ValueError(f"{text[:40]!r} reads as a sentence; {_FORM}")
