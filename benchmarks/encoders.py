@@ -13,10 +13,10 @@ from torch.nn.functional import normalize
 from truism.corpus.labels import read_labels
 from truism.neural.evaluation import evaluate
 from truism.neural.model import JointModel
-from truism.neural.training.teachers import TEACHERS, encode
+from truism.neural.training.teachers import ANSWERER, ASK_OF_NOUN, ENCODERS, encode
 from truism.shipped import JOINT_MODEL, MODELS
 
-ENCODERS = {"sentence-transformers/all-MiniLM-L6-v2": "{}", **TEACHERS}
+MODELS_ASKED = {"sentence-transformers/all-MiniLM-L6-v2": "{}", **ENCODERS, ANSWERER: ASK_OF_NOUN}
 FEWEST_NOUNS = 15  # with the attribute, and without it
 
 
@@ -37,7 +37,7 @@ def main():
     ]
     nouns = sorted({noun for case in cases for noun in case})
     views = {
-        name: encode(name, [wording.format(noun) for noun in nouns]) for name, wording in ENCODERS.items()
+        name: encode(name, [wording.format(noun) for noun in nouns]) for name, wording in MODELS_ASKED.items()
     }
     views["Truism's word vectors"] = shipped[shipped.pad(nouns)[:, 0]]
     print(f"{len(cases)} attributes, {len(nouns)} nouns")

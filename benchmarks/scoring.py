@@ -10,11 +10,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from truism import Truism
+from truism.corpus.tables import read_table
 from truism.corpus.triples import read_triples
 from truism.neural.training.examples import gather
 from truism.neural.training.recipe import read_recipe
 from truism.shipped import MODELS
 from truism.text.language import Language
+from truism.text.relations import Triple
 
 BINS = 10
 
@@ -34,6 +36,22 @@ def reliability(scores, true):
     ), mass[mass > 0]
 
 
+def report_pairs(engine, path):
+    """Each true triple of the file is followed by its false twin."""
+    scores, true = scored(engine, list(read_triples(path)))
+    kinds = np.array(
+        [row.get("kind", "all") for _, row in read_table(path, Triple._fields, ("label", "kind"))]
+    )
+    for kind in dict.fromkeys(["all", *kinds.tolist()]):
+        chosen = (kinds == kind) | (kind == "all")
+        in_order = scores[chosen & true] > scores[chosen & ~true]
+        right = ((scores >= 0.5) == true)[chosen].mean()
+        print(
+            f"{path.stem}, {kind}: {in_order.mean():.1%} of {len(in_order)} pairs in order,"
+            f" {right:.1%} of triples on the right side"
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -41,9 +59,8 @@ def main():
     arguments = parser.parse_args()
     engine = Truism()
 
-    scores, true = scored(engine, list(read_triples(Path(__file__).with_name("fresh-pairs.tsv"))))
-    in_order, right = (scores[true] > scores[~true]).mean(), ((scores >= 0.5) == true).mean()
-    print(f"{true.sum()} fresh pairs: {in_order:.1%} in order, {right:.1%} of triples on the right side")
+    for name in ("fresh-pairs.tsv", "fine-pairs.tsv"):
+        report_pairs(engine, Path(__file__).with_name(name))
 
     examples = gather(read_recipe(MODELS / "recipes" / "joint.toml", arguments.data), Language()).examples
     trained = {frozenset(each.triple[::2]) for each in examples if each.share}

@@ -128,6 +128,16 @@ def test_a_real_graph_is_stationary(miner):
     assert {"wikipedia", "google-ngrams"} <= {each.source for each in explained.evidence}
 
 
+def test_associations_are_those_of_the_whole_tuples(miner):
+    for noun, relation in (("water", "HasProperty"), ("kettle", "HasProperty"), ("dog", "CapableOf")):
+        tuples = miner.tuples(noun, relation)
+        [found] = miner.associations([noun], relation, [*tuples.texts[::3], "xqzv"])
+        assert found.pair.any() and not found.pair[-1].any() and not found.filler[-1].any()
+        assert (found.pair[:-1] == tuples.matched.pair[::3]).all()
+        assert (found.filler[:-1] == tuples.matched.filler[::3]).all()
+        assert (found.noun == tuples.matched.noun).all()
+
+
 def test_pmi_prefers_the_particular_to_the_common(miner):
     tuples = miner.tuples("ice")
     pmi = dict(zip(tuples.texts, tuples.pmi, strict=True))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from pathlib import Path
 
 import pytest
 import torch
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 from truism import DataError, Truism
 from truism.neural import storage
 from truism.neural.beam import beam_search
+from truism.neural.calibration import Calibration, calibrated
 from truism.neural.decoder import END, State
+from truism.neural.layers import Gelu, freeze, tanh
 from truism.neural.model import JointModel
 from truism.neural.shape import Shape
 from truism.neural.training import loop, runs
@@ -114,6 +117,7 @@ def test_a_compound_is_one_token(vectors):
     assert [vectors.words[row] for row in vectors.tokenize("sweet ice cream")] == ["sweet", "ice cream"]
     assert not vectors.knows("sweet xqzv")
     assert not vectors.knows("40 cake")
+    assert not vectors.knows("<pad>")
 
 
 @seeded
@@ -164,3 +168,44 @@ def test_a_small_table_of_one_relation_trains_and_serves(vectors, cli, data_dir,
     assert [each.name for each in engine.relations()] == ["IsA", "NotIsA"]
     assert not engine.score("ice", "UsedFor", "snow").known
     assert engine.properties("ice").properties == []
+
+
+def test_a_model_of_format_1_gives_the_scores_that_it_did():
+    engine = Truism(model=Path(__file__).parent / "stored" / "model-1")
+    scores = engine.score_batch((noun, "HasProperty", each) for noun in ("ice", "lava") for each in WORLD)
+    assert [each.score for each in scores] == pytest.approx(
+        [0.988, 0.37, 0.102, 0.521, 0.868, 0.679], abs=0.02
+    )
+    assert engine.generate(head="ice", relation="HasProperty").results[0].tail == "cold"
+
+
+@seeded
+@given(st.integers(1, 70), st.integers(1, 300), st.integers(1, 40), st.integers(-6, 6))
+def test_a_frozen_map_is_close_and_ignores_the_other_rows(rows, width, outputs, magnitude):
+    torch.manual_seed(rows)
+    weight, bias, inputs = torch.randn(outputs, width), torch.randn(outputs), torch.randn(rows, width)
+    inputs[0] *= 10**magnitude
+    frozen, exact = freeze(weight, bias), inputs @ weight.T + bias
+    bound = 0.02 * inputs.norm(dim=1, keepdim=True) * weight.norm(dim=1) + 1e-6
+    assert ((frozen(inputs) - exact).abs() <= bound).all()
+    assert torch.allclose(frozen(inputs)[-1], frozen(inputs[-1:])[0], rtol=1e-5, atol=1e-5)
+
+
+def test_the_quick_activations_are_the_usual_ones():
+    inputs = torch.linspace(-50, 50, 2001)
+    assert torch.allclose(Gelu().eval()(inputs), torch.nn.functional.gelu(inputs), atol=5e-4)
+    assert torch.allclose(tanh(inputs), inputs.tanh(), atol=1e-6)
+
+
+@seeded
+@given(st.floats(-5, 5))
+def test_sense_ranks_false_triples_but_never_makes_one_plausible(share):
+    false_then_nonsense = torch.tensor([[-4.0, -4.0], [0, 0], [20, -20]])
+    sensible, nonsense = calibrated(false_then_nonsense, Calibration(sense_share=share))
+    assert nonsense <= sensible < 0
+
+
+def test_ready_keys_change_no_score(folder):
+    model = JointModel.load(folder)
+    ready = model.keys((quality, model.language.side("HasProperty", of_tail=True)) for quality in WORLD)
+    assert model.score(FACTS, ready) == pytest.approx(model.score(FACTS), abs=1e-4)

@@ -17,5 +17,5 @@ else:
         return Truism
 
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["DataError", "InputError", "Truism", "TruismError"]

@@ -7,7 +7,7 @@ logit that the triple is true, and its fit: the log-probability of the relation 
 import torch
 from torch import Tensor, nn
 
-from truism.neural.layers import Linear
+from truism.neural.layers import Gelu, Linear
 from truism.neural.shape import Shape
 
 
@@ -34,10 +34,10 @@ class ProductHead(nn.Module):
     def __init__(self, width: int, relations: int, shape: Shape) -> None:
         super().__init__()
         self.to_key = Linear(width, width)
-        self.judge = nn.Sequential(Linear(width, shape.narrow), nn.GELU(), nn.Linear(shape.narrow, 1))
-        self.read = nn.Sequential(nn.LayerNorm(width), Linear(width, width), nn.GELU())
+        self.judge = nn.Sequential(Linear(width, shape.narrow), Gelu(), nn.Linear(shape.narrow, 1))
+        self.read = nn.Sequential(nn.LayerNorm(width), Linear(width, width), Gelu())
         self.to_cues = BySide(width, 2 * shape.narrow)
-        self.relate = nn.Sequential(nn.GELU(), nn.Dropout(0.15), Linear(shape.narrow, relations))
+        self.relate = nn.Sequential(Gelu(), nn.Dropout(0.15), Linear(shape.narrow, relations))
         self.trust = nn.Parameter(torch.full((relations,), 0.7))  # in the fit
         self.offsets = nn.Parameter(torch.zeros(relations))
 

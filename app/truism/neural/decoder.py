@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from truism.neural.layers import Linear, LstmCell, tanh
+from truism.neural.layers import Gelu, Linear, LstmCell, tanh
 
 END = 0  # the first word of the decoder's vocabulary, which also starts a phrase
 LONGEST_OUTPUT = 5  # tokens
@@ -18,8 +18,8 @@ class State(NamedTuple):
     memory: Tensor
     mask: Tensor
 
-    def take(self, rows: Tensor | slice) -> "State":
-        return State(*(part[rows] for part in self))
+    def take(self, rows: Tensor) -> "State":
+        return State(*(part.index_select(0, rows) for part in self))
 
 
 class Decoder(nn.Module):
@@ -31,7 +31,7 @@ class Decoder(nn.Module):
     def __init__(self, query_width: int, width: int, narrow: int, words: int, voices: int) -> None:
         super().__init__()
         self.voices = nn.Parameter(torch.zeros(voices, query_width))
-        self.begin = nn.Sequential(Linear(query_width, width), nn.GELU(), Linear(width, width + narrow))
+        self.begin = nn.Sequential(Linear(query_width, width), Gelu(), Linear(width, width + narrow))
         self.narrow = Linear(width, narrow) if narrow != width else nn.Identity()
         self.cell = LstmCell(2 * narrow, width)
         self.attend = Linear(width, narrow)

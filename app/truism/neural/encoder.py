@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from truism.neural.layers import Linear
+from truism.neural.layers import Gelu, Linear
 from truism.neural.shape import Shape
 from truism.neural.vectors import PAD, WordVectors
 
@@ -22,6 +22,13 @@ class Encoded(NamedTuple):
 
     def take(self, rows: Tensor) -> "Encoded":
         return Encoded(*(part.index_select(0, rows) for part in self))
+
+
+class Words(NamedTuple):
+    """Where each word stands in a matrix of padded phrases."""
+
+    phrase: Tensor
+    place: Tensor
 
 
 class Embedding(nn.Module):
@@ -39,8 +46,8 @@ class Embedding(nn.Module):
         self.forget = nn.Dropout1d(shape.correction_dropout)
 
     def forward(self, rows: Tensor, *, may_forget: bool = False) -> Tensor:
-        slots = self.slots[rows]
-        corrections = self.corrections.index_select(0, slots) * (slots > 0)[:, None]
+        slots = self.slots.index_select(0, rows)
+        corrections = self.corrections.index_select(0, slots) * slots.bool()[:, None]
         kept = self.forget(corrections) if may_forget else corrections
         embedded: Tensor = self.vectors[rows] + (self.widen(kept) if self.widen else _FULL_RANK_GAIN * kept)
         return embedded
@@ -55,10 +62,10 @@ class WindowReader(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.width = width
-        self.read = nn.Sequential(Linear(3 * width, width), nn.GELU(), Linear(width, width + 1))
+        self.read = nn.Sequential(Linear(3 * width, width), Gelu(), Linear(width, width + 1))
 
-    def forward(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        joined = mask.nonzero()[1:, 1:] > 0
+    def forward(self, words: Tensor, at: Words) -> tuple[Tensor, Tensor]:
+        joined = at.place[1:, None].bool()
         before, after = pad(words[:-1] * joined, (0, 0, 1, 0)), pad(words[1:] * joined, (0, 0, 0, 1))
         reading = self.read(torch.cat([before, words, after], dim=1)).float()
         return words + reading[:, 1:], reading[:, 0]
@@ -71,10 +78,11 @@ class LstmReader(nn.Module):
         self.lstm = nn.LSTM(width, width, bidirectional=True)
         self.attend = nn.Sequential(Linear(self.width, width), nn.Tanh(), nn.Linear(width, 1, bias=False))
 
-    def forward(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        padded = words.new_zeros(*mask.shape, words.shape[1]).index_put((mask,), words)
-        packed = pack_padded_sequence(padded, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-        states = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0][mask].float()
+    def forward(self, words: Tensor, at: Words) -> tuple[Tensor, Tensor]:
+        lengths = at.phrase.bincount().cpu()
+        padded = words.new_zeros(len(lengths), int(lengths.max()), words.shape[1]).index_put_(at, words)
+        packed = pack_padded_sequence(padded, lengths, batch_first=True, enforce_sorted=False)
+        states = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0][at].float()
         return states, self.attend(states)[:, 0].float()
 
 
@@ -83,7 +91,7 @@ class PlainReader(nn.Module):
         super().__init__()
         self.width = width
 
-    def forward(self, words: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, words: Tensor, at: Words) -> tuple[Tensor, Tensor]:
         return words, torch.zeros(len(words))
 
 
@@ -101,19 +109,21 @@ class Encoder(nn.Module):
         self.remember = Linear(self.width, shape.narrow)
 
     def forward(self, rows: Tensor, embedding: Embedding) -> Encoded:
-        rows = rows[:, (rows != PAD).any(0)]
-        mask = rows != PAD
-        phrase, place = mask.nonzero(as_tuple=True)
-        states, claims = self.reader(self.dropout(embedding(rows[mask], may_forget=True)), mask)
-        pooled = states.new_zeros(len(rows), self.width)
-        if self.pools_by_max:
-            owners = phrase[:, None].expand_as(states)
-            pooled = pooled.scatter_reduce(0, owners, states, "amax", include_self=False)
-        else:
-            attention = torch.full(mask.shape, -torch.inf).masked_scatter(mask, claims).softmax(1)[mask]
-            pooled = pooled.index_add(0, phrase, states * attention[:, None])
+        words, states, pooled = self._read(rows, embedding)
+        keys = self.remember(states)
+        memory = keys.new_zeros(*rows.shape, keys.shape[1]).index_put_(words, keys)
+        return Encoded(pooled, memory[:, :REMEMBERED_WORDS], rows[:, :REMEMBERED_WORDS] != PAD)
 
-        kept = mask[:, :REMEMBERED_WORDS]
-        keys = self.remember(states[place < REMEMBERED_WORDS])
-        memory = keys.new_zeros(*kept.shape, keys.shape[1]).index_put((kept,), keys)
-        return Encoded(pooled, memory, kept)
+    def pooled(self, rows: Tensor, embedding: Embedding) -> Tensor:
+        """Only `Encoded.phrases`, for when the decoder is not to run."""
+        return self._read(rows, embedding)[2]
+
+    def _read(self, rows: Tensor, embedding: Embedding) -> tuple[Words, Tensor, Tensor]:
+        words = Words(*rows.nonzero(as_tuple=True))
+        states, claims = self.reader(self.dropout(embedding(rows[words], may_forget=True)), words)
+        pooled = states.new_zeros(rows.shape[0], self.width)
+        if self.pools_by_max:
+            owners = words.phrase[:, None].expand_as(states)
+            return words, states, pooled.scatter_reduce(0, owners, states, "amax", include_self=False)
+        attention = torch.full(rows.shape, -torch.inf).index_put_(words, claims).softmax(1)[words]
+        return words, states, pooled.index_add_(0, words.phrase, states * attention[:, None])

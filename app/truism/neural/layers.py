@@ -1,4 +1,4 @@
-"""Layers that, once frozen, multiply in the way that this processor is fastest at."""
+"""Layers that, once frozen, take the quickest way to nearly the same result."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -10,41 +10,56 @@ from torch.nn.functional import linear, pad
 from truism.neural.storage import quantize
 
 _HAS_ONEDNN = torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()  # type: ignore[no-untyped-call]
-_HAS_INT8 = _HAS_ONEDNN and torch.cpu._is_vnni_supported()  # without it, sums of products overflow
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
-_USUAL_ROWS = 32
-_MINUS_ONE = torch.tensor(-1.0)
+# The byte that stands for zero. Without VNNI, sums of products overflow unless inputs keep to seven bits.
+_ZERO = 128 if torch.cpu._is_vnni_supported() else 64
+_USUAL_ROWS = 16
+# As tensors, which spares each call their conversion.
+_ROUNDING, _TINY, _MINUS_ONE, _GELU_SLOPE = map(torch.tensor, (_ZERO + 0.5, 1e-11, -1.0, 1.595769))
 
 Map = Callable[[Tensor], Tensor]
 
 
 def freeze(weight: Tensor, bias: Tensor | None = None) -> Map:
-    """A fixed linear map. Each row is rounded alone, so its result does not depend on the others."""
-    bias = torch.zeros(len(weight)) if bias is None else bias
-    if _HAS_INT8:
+    return (
+        _InBytes(weight, bias) if _HAS_ONEDNN and len(weight) else partial(linear, weight=weight, bias=bias)
+    )
+
+
+class _InBytes:
+    """A linear map in int8. Each row has its own scale, so its result does not depend on the other rows."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         whole, scales = quantize(weight)
-        return partial(_in_int8, whole.T, scales.T, bias)
-    if _HAS_ONEDNN:
-        return partial(_in_blocks, torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS), bias)
-    return partial(linear, weight=weight, bias=bias)
+        packed = torch.ops.onednn.qlinear_prepack(whole, [_USUAL_ROWS, weight.shape[1]])
+        offsets = torch.zeros(len(weight), dtype=torch.long)
+        self._arguments = (
+            1.0,
+            _ZERO,
+            packed,
+            scales[:, 0],
+            offsets,
+            None,
+            1.0,
+            0,
+            torch.float32,
+            "none",
+            [],
+            "",
+        )
+        self._multiply = torch.ops.onednn.qlinear_pointwise.default
+        self._bias = torch.zeros(len(weight)) if bias is None else bias
 
-
-def _in_int8(weight: Tensor, weight_scales: Tensor, bias: Tensor, inputs: Tensor) -> Tensor:
-    whole, scales = quantize(inputs)
-    sums = _in_usual_sizes(lambda rows: torch._int_mm(rows, weight), whole).float()
-    return torch.addcmul(bias, sums.mul_(scales), weight_scales, out=sums)
-
-
-def _in_blocks(weight: Tensor, bias: Tensor, inputs: Tensor) -> Tensor:
-    multiply = torch.ops.mkldnn._linear_pointwise
-    return _in_usual_sizes(lambda rows: multiply(rows, weight, bias, "none", [], ""), inputs)
-
-
-def _in_usual_sizes(multiply: Map, inputs: Tensor) -> Tensor:
-    """oneDNN compiles and keeps a kernel for each number of rows, so round that up to one of a few."""
-    rows = inputs.shape[0]
-    spare = -rows % (1 << max(0, rows.bit_length() - 3))
-    return multiply(pad(inputs, (0, 0, 0, spare)))[:rows] if spare else multiply(inputs)
+    def __call__(self, inputs: Tensor) -> Tensor:
+        scales = torch.add(_TINY, inputs.abs().amax(1, keepdim=True), alpha=1 / (_ZERO - 1))
+        whole = torch.addcdiv(_ROUNDING, inputs, scales).byte()
+        # oneDNN compiles and keeps a kernel for each number of rows, so round that up to one of a few.
+        rows = inputs.shape[0]
+        if spare := -rows % (1 << max(0, rows.bit_length() - 3)):
+            sums = self._multiply(pad(whole, (0, 0, 0, spare)), *self._arguments)[:rows]
+        else:
+            sums = self._multiply(whole, *self._arguments)
+        return torch.addcmul(self._bias, sums, scales, out=sums)
 
 
 def tanh(inputs: Tensor) -> Tensor:
@@ -59,6 +74,14 @@ class Linear(nn.Linear):
     @cached_property
     def _frozen(self) -> Map:
         return freeze(self.weight, self.bias)
+
+
+class Gelu(nn.GELU):
+    def forward(self, input: Tensor) -> Tensor:
+        if self.training:
+            return super().forward(input)
+        # The usual approximation, to 0.0005. torch's own compiles a kernel for each number of rows.
+        return torch.addcmul(_GELU_SLOPE, input, input, value=0.071355).mul_(input).sigmoid_().mul_(input)
 
 
 class LstmCell(nn.LSTMCell):
@@ -84,7 +107,7 @@ class Block(nn.Module):
 
     def __init__(self, width: int, hidden: int, sides: int) -> None:
         super().__init__()
-        self.up = nn.Sequential(nn.LayerNorm(width), Linear(width, hidden), nn.GELU())
+        self.up = nn.Sequential(nn.LayerNorm(width), Linear(width, hidden), Gelu())
         self.gains = nn.Parameter(torch.zeros(sides, hidden))
         self.down = Linear(hidden, width)
 

@@ -137,7 +137,7 @@ class JointModel:
         keys: dict[tuple[str, int], NDArray[np.float32]] = {}
         for chunk in chunked(dict.fromkeys(wanted), 2 * _CHUNK):
             phrases, sides = zip(*chunk, strict=True)
-            vectors = self.network.keys(self._encode(phrases).phrases, torch.tensor(sides))
+            vectors = self.network.keys(self.vectors.pad(phrases), torch.tensor(sides))
             keys.update(zip(chunk, vectors.numpy(), strict=True))
         return keys
 
@@ -186,5 +186,5 @@ class JointModel:
         return self.network.start(encoded, self.network.query(encoded.phrases, sides), sides, voices)
 
     def _step(self, state: State, previous: Tensor) -> tuple[Tensor, State]:
-        output, state = self.network.decoder.step(state, self._output_embeddings[previous])
+        output, state = self.network.decoder.step(state, self._output_embeddings.index_select(0, previous))
         return self._to_words(output).log_softmax(1), state

@@ -7,7 +7,7 @@ from torch.nn.functional import layer_norm
 from truism.neural.completion import PaperHead, ProductHead
 from truism.neural.decoder import Decoder, State
 from truism.neural.encoder import Embedding, Encoded, Encoder
-from truism.neural.layers import Block, Linear
+from truism.neural.layers import Block, Gelu, Linear
 from truism.neural.sense import Sense
 from truism.neural.shape import Shape
 from truism.neural.vectors import WordVectors
@@ -35,7 +35,7 @@ class Network(nn.Module):
         )
         self.sense = Sense(width, shape.sense, sides) if shape.sense else None
         # Which sides of which relations a phrase is talked of under.
-        self.suit = nn.Sequential(Linear(width, shape.narrow), nn.GELU(), Linear(shape.narrow, sides))
+        self.suit = nn.Sequential(Linear(width, shape.narrow), Gelu(), Linear(shape.narrow, sides))
         self.decoder = Decoder(width, word_width, shape.narrow, len(output_rows), voices)
 
     def encode(self, rows: Tensor) -> Encoded:
@@ -55,8 +55,9 @@ class Network(nn.Module):
         logits, fits = self.completion(head_keys, tail_keys, sides // 2, self.sides.index_select(0, sides))
         return logits, fits
 
-    def keys(self, phrases: Tensor, sides: Tensor) -> Tensor:
+    def keys(self, rows: Tensor, sides: Tensor) -> Tensor:
         """All that `judge` needs of each phrase on its side of a relation."""
+        phrases = self.encoder.pooled(rows, self.embedding)
         keys = self.completion.keys(phrases, self.query(phrases, sides), sides)
         return torch.cat([keys, self.sense.keys(phrases, sides)], dim=1) if self.sense else keys
 

@@ -26,4 +26,4 @@ class Sense(nn.Module):
 
     def forward(self, products: Tensor) -> Tensor:
         """From the dot products of two keys to logits."""
-        return products.float() * self._scale + self.offset
+        return torch.add(self.offset, products.float(), alpha=self._scale)

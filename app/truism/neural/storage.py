@@ -16,7 +16,6 @@ from truism.errors import DataError
 
 FORMAT = 2
 Tensors = dict[str, Tensor]
-_TINY = torch.tensor(1e-11)
 
 
 def save(path: Path, tensors: Tensors, facts: dict[str, Any]) -> None:
@@ -64,8 +63,8 @@ def _checksum(tensors: Tensors) -> str:
 
 def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
     """Give int8 values, and a column of each row's scale."""
-    scales = torch.add(_TINY, matrix.abs().amax(1, keepdim=True), alpha=1 / 127)
-    return (matrix / scales).round_().to(torch.int8), scales
+    scales = matrix.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
+    return (matrix / scales).round().to(torch.int8), scales
 
 
 def compress(weights: Tensors) -> Tensors:

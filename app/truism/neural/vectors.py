@@ -14,7 +14,7 @@ from torch import Tensor
 from truism.neural import storage
 from truism.text.lexicon import entries, infinitive, singular
 
-PAD, UNKNOWN = 0, 1
+PAD, UNKNOWN = 0, 1  # as padding is zero, `nonzero` and `any` find the words
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _STEP = 0.335  # in standard deviations: the best even spacing of 16 levels for a normal distribution
 
@@ -29,7 +29,7 @@ class WordVectors:
         self.english = english  # if not, a word is found only as it is written
         # People leave hyphens out, as in "tshirt".
         self._rows = {word.replace("-", ""): row for row, word in enumerate(words) if english and "-" in word}
-        self._rows |= {word: row for row, word in enumerate(words)}
+        self._rows |= {word: row for row, word in enumerate(words) if row != PAD}
         self.knows = lru_cache(1 << 13)(self._knows)
 
     @classmethod
@@ -78,8 +78,8 @@ class WordVectors:
         return word in self._rows
 
     def __getitem__(self, rows: Tensor) -> Tensor:
-        packed = self.packed[rows]
-        return (torch.cat([packed & 15, packed >> 4], dim=-1) - 7.5) * self.scale
+        packed = self.packed.index_select(0, rows)
+        return (torch.cat([packed & 15, packed >> 4], dim=1) - 7.5) * self.scale
 
     def tokenize(self, phrase: str) -> list[int]:
         """Give the rows of a normalised phrase. A compound is one token; the last pair is tried first."""

@@ -1,6 +1,7 @@
 """The engine as the routes use it: loaded in the background, behind a cache and two queues."""
 
 import asyncio
+import gc
 import logging
 import os
 from collections.abc import AsyncIterator, Callable
@@ -80,6 +81,7 @@ class Service:
             _log.error("Cannot start: %s", error, exc_info=not isinstance(error, TruismError))
             # With this status, uvicorn stops the other workers instead of restarting this one.
             os._exit(STARTUP_FAILURE)
+        gc.freeze()  # or each full collection would stop all requests to walk the loaded modules and tables
         _log.info("Ready.")
         self._ready.set()
 

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from truism.mining.ranking.features import Features
 from truism.neural import storage
+from truism.neural.layers import Gelu
 from truism.shipped import MODELS
 
 RANKER_FILE = MODELS / "ranker.safetensors"
@@ -25,14 +26,14 @@ class Ranker(nn.Module):
         self.mean = nn.Buffer(torch.zeros(width))
         self.spread = nn.Buffer(torch.ones(width))
         self.direct = nn.Linear(width, 1)
-        self.hidden = nn.Sequential(nn.Linear(width, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1))
+        self.hidden = nn.Sequential(nn.Linear(width, _HIDDEN), Gelu(), nn.Linear(_HIDDEN, 1))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         tensors, facts = storage.load(path)
         ranker = cls(facts["groups"], len(tensors["mean"]), facts["words"])
         ranker.load_state_dict(tensors)
-        return ranker.requires_grad_(False)
+        return ranker.eval().requires_grad_(False)
 
     def save(self, path: Path) -> None:
         storage.save(path, self.state_dict(), {"groups": self.groups, "words": self.words})

@@ -16,7 +16,7 @@ from truism.text.lexicon import Word, entries, look_up
 
 WIDTH = 512
 _FITTED_ONE_IN = 4
-_ANSWERS = 1.0  # the weight of their views, beside each other one
+_ANSWERS = 1.5  # the weight of their views, beside each other one
 
 
 def distill(documents: Callable[[], Iterable[Document]], phrases: Iterable[str], cache: Path) -> WordVectors:
@@ -67,7 +67,7 @@ def _is_common(text: str, word: Word, has_article: bool) -> bool:
         return word.per_billion >= (200 if has_article else 2000)
     if has_article:
         return word.per_billion >= 25
-    return word.per_billion >= (50 if text.isalpha() and word.noun >= 0.5 else 200)
+    return word.per_billion >= (50 if text.isalpha() else 200)
 
 
 def _centred(view: Tensor) -> Tensor:

@@ -22,7 +22,8 @@ def joint_loss(network: Network, table: Table, batch: Batch, recipe: Recipe) -> 
     sides = torch.cat([batch.sides, batch.sides[size - copied :]])
 
     phrases, places = torch.unique(torch.cat([heads, tails]), return_inverse=True)
-    encoded = network.encode(table.rows[phrases]).take(places)
+    rows = table.rows[phrases]
+    encoded = network.encode(rows[:, rows.any(0)]).take(places)
     both_sides = torch.cat([sides, sides + 1])
     queries = network.query(encoded.phrases, both_sides)
 
@@ -70,7 +71,9 @@ def _generation_loss(network: Network, table: Table, state: State, targets: Tens
     outputs, rows, expected = [], [], []
     for place in range(targets.shape[1]):
         live = slice(int((lengths > place).sum()))
-        output, state = network.decoder.step(state.take(live), embeddings.index_select(0, previous[live]))
+        output, state = network.decoder.step(
+            State(*(part[live] for part in state)), embeddings.index_select(0, previous[live])
+        )
         previous = wanted[live, place]
         outputs.append(output)
         rows.append(order[live])
