@@ -2,7 +2,9 @@
 
 import itertools
 import math
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import torch
@@ -10,13 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from truism import DataError, Truism
-from truism.neural import storage
+from truism.neural import layers, storage
 from truism.neural.beam import beam_search
 from truism.neural.calibration import Calibration, calibrated
 from truism.neural.decoder import END, State
 from truism.neural.layers import Gelu, freeze, tanh
 from truism.neural.model import JointModel
-from truism.neural.shape import Shape
+from truism.neural.shape import PAPER, Shape
 from truism.neural.training import loop, runs
 from truism.neural.training.examples import gather
 from truism.neural.training.recipe import Recipe, Source, read_recipe
@@ -107,6 +109,23 @@ def test_benchmark_pairs_are_not_learned(recipe, tmp_path):
     assert stated == set(FACTS) - {Triple("ice", "HasProperty", "cold")}
 
 
+def test_a_distrusted_relation_teaches_only_sense(recipe):
+    source = recipe.sources[0].model_copy(update={"distrust": ["HasProperty"], "derive": True})
+    trusted = Source(path=source.path.with_name("kinds.tsv"), voice="own")
+    trusted.path.write_text("IsA\thoney\tfood\t1\n")
+    examples = gather(recipe.model_copy(update={"sources": [source, trusted]}), Language()).examples
+    assert {each.triple for each in examples if not each.weight} == set(FACTS)
+    assert [each.triple for each in examples if each.weight] == [("honey", "IsA", "food")]
+
+
+def test_mined_lists_need_no_model_of_their_relation(recipe, tmp_path, data_dir):
+    shape = replace(PAPER, narrow=8, hidden=8, correction_rank=8)
+    other = recipe.model_copy(update={"shape": shape, "new_words": True, "epochs": 1})
+    runs.train(other, WordVectors.empty(8), tmp_path)
+    found = Truism(model=tmp_path, data_dir=data_dir).properties("dog", relation="IsA", method="pmi")
+    assert {each.score for each in found.properties} == {0.25}
+
+
 def test_a_wrong_recipe_names_its_field(tmp_path):
     (tmp_path / "recipe.toml").write_text("epoks = 3\nsources = []")
     with pytest.raises(DataError, match="epoks"):
@@ -179,6 +198,17 @@ def test_a_model_of_format_1_gives_the_scores_that_it_did():
     assert engine.generate(head="ice", relation="HasProperty").results[0].tail == "cold"
 
 
+@pytest.fixture(scope="class", params=["this", "without VNNI", "without oneDNN"])
+def processor(request):
+    changes = {
+        "without VNNI": {"_ZERO": 64, "_ROUNDING": torch.tensor(64.5)},
+        "without oneDNN": {"_HAS_ONEDNN": False},
+    }
+    with mock.patch.dict(vars(layers), changes.get(request.param, {})):
+        yield
+
+
+@pytest.mark.usefixtures("processor")
 @seeded
 @given(st.integers(1, 70), st.integers(1, 300), st.integers(1, 40), st.integers(-6, 6))
 def test_a_frozen_map_is_close_and_ignores_the_other_rows(rows, width, outputs, magnitude):

@@ -205,7 +205,7 @@ class Truism:
         return "-".join((__version__, self._model_version, self._corpora.version, self._guard.version))
 
     def load(self) -> None:
-        """Load now what the first request would wait for."""
+        """Load now the models and the index, which the first request would wait for."""
         self.properties("flower", limit=1)
 
     def _read_triples(self, triples: Iterable[Sequence[str]]) -> list[Triple]:

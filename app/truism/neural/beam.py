@@ -12,7 +12,7 @@ Words = tuple[int, ...]
 Step = Callable[[State, Tensor], tuple[Tensor, State]]  # previous words to log-probabilities
 
 _BRANCHES = 12  # the continuations tried for a phrase once it has a first word
-_ENDING = -0.5  # what an unfinished phrase is expected to pay, at the least, to end
+_ENDING = -0.5  # what an unfinished phrase is expected to pay to end
 
 
 def beam_search(step: Step, state: State, widths: Sequence[int]) -> list[dict[Words, float]]:

@@ -1,4 +1,4 @@
-"""The phrase encoder that both heads share."""
+"""The phrase encoder that all heads share."""
 
 from typing import NamedTuple
 

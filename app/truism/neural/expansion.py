@@ -11,7 +11,7 @@ from truism.results import Generated
 from truism.text.relations import Triple
 
 CONFIDENT = 0.95  # the paper's threshold
-_SPARE = 4
+_SPARE = 7
 _DOUBT = 0.01  # a score nearer than this to 0 or 1 says little more
 
 
@@ -41,5 +41,5 @@ def expand(
 
 
 def merit(generated: Generated) -> float:
-    """A sort key, best first: both heads must be sure."""
+    """A sort key, best first: both the decoder and the score must be sure."""
     return -generated.log_prob - math.log(generated.score + _DOUBT) + math.log(1 - generated.score + _DOUBT)

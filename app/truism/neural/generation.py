@@ -1,4 +1,4 @@
-"""Complete a triple: the decoder proposes, and both heads rank."""
+"""Complete a triple: the decoder proposes, and its probability and the score rank."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from truism.results import Generated
 from truism.text.redundancy import Answers, dangles, restates
 from truism.text.relations import POSITIVE_TWIN, Role, Triple, describe
 
-_SCORE_POWER = 3  # of the completion head's probability, beside the decoder's
+_SCORE_POWER = 3  # of the score, beside the decoder's probability
 # Our lists name only a noun's main facts, so that voice counts for much only where it is sure.
 _SHARPENED = {"lists": (6, 2)}
 # Proposals beyond those asked for, since some are dropped; many, if only new triples are wanted.
@@ -119,10 +119,8 @@ def _prompts(model: JointModel, query: Query, width: int) -> list[Prompt]:
     """A sharpened voice's unlikely answers would hardly count, so it is asked for fewer."""
     side = model.language.side(query.relation, of_tail=not query.wants_tail)
     voices = model.voices_by_relation[query.relation]
-    return [
-        Prompt(query.phrase, side, voice, math.ceil(width / 3) if voice in _SHARPENED else width)
-        for voice in voices
-    ]
+    fewer = math.ceil(width / 3) if len(voices) > 1 else width
+    return [Prompt(query.phrase, side, voice, fewer if voice in _SHARPENED else width) for voice in voices]
 
 
 def _is_echo(generated: Generated) -> bool:

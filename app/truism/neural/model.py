@@ -29,7 +29,7 @@ from truism.text.relations import Triple
 _WEIGHTS_FILE = "model.safetensors"
 PLAUSIBLE = 0.5  # the lowest score that is
 _CHUNK = 128  # triples scored at once, which keeps the work in the processor's cache
-_UNSURE = (0.25, 0.49)  # the range of scores for a triple with an unknown word
+UNSURE = (0.25, 0.49)  # the range of scores for a triple with an unknown word
 
 Keys = Mapping[tuple[str, int], NDArray[np.float32]]  # by phrase and side
 _NO_KEYS: Keys = MappingProxyType({})
@@ -39,7 +39,7 @@ class Prompt(NamedTuple):
     phrase: str
     side: int
     voice: str
-    width: int = 1  # how many phrases to propose
+    width: int  # how many phrases to propose
 
 
 class JointModel:
@@ -101,7 +101,7 @@ class JointModel:
         """Each triple's probability. Keys that are `ready` only save time."""
         scores = self.log_odds(triples, ready).sigmoid()
         known = torch.tensor([self.knows(triple) for triple in triples], dtype=torch.bool)
-        rounded: list[float] = scores.where(known, scores.clamp(*_UNSURE)).round(decimals=4).tolist()
+        rounded: list[float] = scores.where(known, scores.clamp(*UNSURE)).round(decimals=4).tolist()
         return rounded
 
     def knows(self, triple: Triple) -> bool:

@@ -10,7 +10,7 @@ _USUAL_OFFSET = -3.0  # most pairs of phrases have nothing to do with each other
 
 
 class Sense(nn.Module):
-    """Tells stated triples from random ones. It never meets a near miss, so noisy facts can teach it."""
+    """Tells stated triples from random ones. That needs no fine line, so noisy facts can teach it."""
 
     def __init__(self, width: int, hidden: int, sides: int) -> None:
         super().__init__()

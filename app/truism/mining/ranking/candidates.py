@@ -23,7 +23,7 @@ class Candidates:
     tuples: Tuples
     texts: list[str]
     rows: list[int]  # of `tuples`; -1 where the corpora never joined the two words
-    scores: list[float]  # of the completion head
+    scores: list[float]
     log_probs: Floats  # of the decoder, a column for each of VOICES
 
 

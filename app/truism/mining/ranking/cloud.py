@@ -12,7 +12,7 @@ from truism.mining.ranking.candidates import Proposer
 from truism.mining.ranking.features import Describer, is_claim
 from truism.mining.ranking.ranker import Ranker
 from truism.mining.tuples import Tuples
-from truism.neural.model import PLAUSIBLE, JointModel
+from truism.neural.model import PLAUSIBLE, UNSURE, JointModel
 from truism.results import Method, Property
 from truism.text.adjectives import describes_nothing, facet
 from truism.text.redundancy import Answers
@@ -88,7 +88,9 @@ class Cloud:
             (row for row in order if not describes_nothing(tuples.texts[row])), _SCORED_AT_ONCE
         ):
             texts = [tuples.texts[row] for row in rows]
-            scores = self._model.score([Triple(tuples.noun, tuples.relation, text) for text in texts])
+            triples = [Triple(tuples.noun, tuples.relation, text) for text in texts]
+            judged = self._model.knows_relation(tuples.relation)
+            scores = self._model.score(triples) if judged else [UNSURE[0]] * len(triples)
             yield from map(Ranked, texts, weights[rows].tolist(), scores, rows)
 
     def _is_person(self, noun: str) -> bool:

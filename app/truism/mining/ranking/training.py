@@ -70,7 +70,7 @@ def train_ranker(cases: list[Case], groups: list[str]) -> Ranker:
         torch.autograd.backward(loss + _BIAS_PRIOR * ranker.readiness.square().sum() / (2 * len(inputs)))
         optimizer.step()
         schedule.step()
-    return ranker.requires_grad_(False)
+    return ranker.eval().requires_grad_(False)
 
 
 def _target(text: str, wanted: list[str]) -> float:

@@ -27,7 +27,8 @@ def calibrate(model: JointModel, sets: list[list[Label]]) -> None:
     ]
     if len({sign for sign, _ in groups}) < 2:
         return
-    unchanged = torch.tensor(Calibration(sense_share=MOST_SENSE / 2), dtype=torch.double)
+    share = MOST_SENSE / 2 if model.network.sense else 0  # a share of zero has no gradient, and stays
+    unchanged = torch.tensor(Calibration(sense_share=share), dtype=torch.double)
     change = torch.zeros_like(unchanged, requires_grad=True)
     optimizer = torch.optim.LBFGS([change], max_iter=100, line_search_fn="strong_wolfe")
 

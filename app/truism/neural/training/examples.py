@@ -89,6 +89,8 @@ def _stated(label: Label, source: Source, language: Language) -> Iterator[Exampl
 
 def _derived(label: Label, source: Source) -> Iterator[Example]:
     head, relation, tail = label.triple
+    if relation in source.distrust:
+        return
     if relation == "HasProperty":
         for words, true, share in ((opposites(tail), False, 0.8), (synonyms(tail) - {tail}, True, 0.3)):
             for word in sorted(words):

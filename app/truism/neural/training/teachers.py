@@ -59,7 +59,7 @@ def _ask_of_quality(word: Word) -> str | None:
 
 def _cached(name: str, texts: list[str], cache: Path) -> Tensor:
     """`cache` keeps the vectors, so that a later run encodes only new texts."""
-    file = cache / f"{name.replace('/', '--')}.npz"
+    file = cache / f"{name.replace('/', '--')}.texts.npz"
     known: dict[str, np.ndarray] = {}
     if file.exists():
         with np.load(file) as stored:
