@@ -15,7 +15,7 @@ ANSWERS, FOR_EACH_HEAD = 200, 4
 
 def main():
     engine, seen = Truism(), JointModel.load(JOINT_MODEL).seen
-    heads = sorted({label.triple.head for label in read_labels(MODELS / "labels" / "nouns")})
+    heads = sorted({label.triple.head for label in read_labels(MODELS / "labels" / "attributes")})
     random.Random(0).shuffle(heads)
     asked = (engine.generate(head=head, k=FOR_EACH_HEAD) for head in heads if head not in seen)
     for _, each in zip(range(ANSWERS), (each for reply in asked for each in reply.results), strict=False):

@@ -122,6 +122,7 @@ def test_generations_read_well(engine, phrase, relation, novel_only):
         ("guest", "CapableOf", "welcome guest"),
         ("poison", "HasProperty", "poisonous"),
         ("gas pump", "HasA", "pump"),
+        ("rain", "Causes", "rain fall"),
     ],
 )
 def test_a_thing_is_not_said_again(engine, head, relation, echo):

@@ -17,12 +17,12 @@ from .processes import empty_server, run, truism_server
 from .report import TIMES, Row, duration, figure
 from .search_engines import Fts5, Lucene, SearchEngine, Tantivy
 from .text_mining import PowerIteration, TextMiner
-from .timing import forgetter, seconds, typical, uncached
+from .timing import seconds, typical, uncached
 from .workspace import TRUISM, Workspace
 
 COLUMNS = ("Job", "Input", "Peer", "Peer's time", "Truism's time", "Ratio")
 NOTE = """Times are medians over seeded inputs, each asked once after a warm-up on others. Truism's caches of
-words, phrases and nouns are emptied before each, unless the row says otherwise. The search engines count
+words and phrases are emptied before each. The search engines count
 tuples from the text on each request; Truism counted them when its index was built."""
 
 
@@ -71,13 +71,9 @@ def properties(space: Workspace) -> Iterator[Row]:
         theirs = typical(peer.properties, nouns[: space.size(3, 1)])  # 40 tokens take as long for any noun
         for index, folder in space.indexes.items():
             ask = space.engine(folder).properties
-            forgetter()()
             typical(ask, warm_up)
-            in_service, cold = typical(ask, nouns), uncached(ask, nouns)
-            labels = f"{kind} nouns, {index}", name
-            yield _speed_up(("Whole `/properties`", *labels), theirs, cold)
             yield _speed_up(
-                (f"The same, caches kept from {len(warm_up)} other nouns", *labels), theirs, in_service
+                ("Whole `/properties`", f"{kind} nouns, {index}", name), theirs, uncached(ask, nouns)
             )
 
 
@@ -110,9 +106,10 @@ def score(space: Workspace) -> Iterator[Row]:
 
 
 def generate(space: Workspace) -> Iterator[Row]:
+    """Against GPT-2 as transformers loads it, and in its fastest precision."""
     inputs, engine, peer = Inputs(space), space.engine(), Comet()
     [trial] = inputs.facts(SHORT, 1)
-    name = f"GPT-2, beam 10, {peer.tune(partial(peer.generate, trial, space.size(4, 1)))}"
+    fastest = peer.tune(partial(peer.generate, trial, space.size(4, 1)))
 
     def tails(fact: tuple[str, str, str]) -> list[str]:
         found = engine.generate(head=fact[0], relation=fact[1], k=10, min_score=0)
@@ -121,11 +118,12 @@ def generate(space: Workspace) -> Iterator[Row]:
     for length in (SHORT, LONG):
         answers = {fact: tails(fact) for fact in inputs.facts(length, space.size(15))}
         tokens = {fact: peer.length(found) for fact, found in answers.items() if found}
-        yield _speed_up(
-            ("Generating the top 10", f"{length} heads", f"{name}, {median(tokens.values()):g} tokens"),
-            typical(lambda prompt: peer.generate(*prompt), tokens.items()),
-            uncached(tails, tokens),
-        )
+        ours = uncached(tails, tokens)
+        for precision in dict.fromkeys(["fp32", fastest]):
+            peer.use(precision)
+            name = f"GPT-2, beam 10, {precision}, {median(tokens.values()):g} tokens"
+            theirs = typical(lambda prompt: peer.generate(*prompt), tokens.items())
+            yield _speed_up(("Generating the top 10", f"{length} heads", name), theirs, ours)
 
 
 def cached(space: Workspace) -> Iterator[Row]:

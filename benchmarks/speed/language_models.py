@@ -35,11 +35,14 @@ class Peer:
     def tune(self, trial: Callable[[], object]) -> str:
         """Keep the precision in which the trial is fastest, and name it. Its first round warms each up."""
         times = {}
-        for precision, model in self._by_precision.items():
-            self._model = model
+        for precision in self._by_precision:
+            self.use(precision)
             times[precision] = min(seconds(trial) for _ in range(3))
-        self._model = self._by_precision[fastest := min(times, key=times.__getitem__)]
+        self.use(fastest := min(times, key=times.__getitem__))
         return fastest
+
+    def use(self, precision: str) -> None:
+        self._model = self._by_precision[precision]
 
 
 class CrossEncoder(Peer):

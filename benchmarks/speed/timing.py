@@ -34,7 +34,7 @@ def uncached(work: Callable[[T], object], inputs: Iterable[T]) -> float:
 
 
 def forgetter() -> Callable[[], None]:
-    """Find every cache of words, phrases or nouns in this process, so that a new one cannot be overlooked.
+    """Find every cache of words or phrases in this process, so that a new one cannot be overlooked.
 
     Those are the bounded ones. An unbounded one holds what is loaded once, such as the lexicon.
     """

@@ -102,7 +102,7 @@ def of_a_line(rig: Rig) -> Finding:
         "A file's line, of 1 GB",
         f"status {status}",
         status == 1 and named,
-        seconds - idle_seconds,
+        max(0, seconds - idle_seconds),
         peak - idle_peak,
     )
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 # Sense alone never makes a triple plausible: it only ranks a doubtful claim above nonsense.
-MOST_SENSE = 0.25
+MOST_SENSE = 0.15
 
 
 class Calibration(NamedTuple):

@@ -130,4 +130,5 @@ def _is_echo(generated: Generated) -> bool:
         return head.endswith(f" {tail}")
     if relation == "HasProperty":
         return restates(tail, head)
-    return describe(relation).head is Role.THING and f" {head} " in f" {tail} "
+    about_thing = relation == "Causes" or describe(relation).head is Role.THING
+    return about_thing and f" {head} " in f" {tail} "

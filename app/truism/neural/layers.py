@@ -88,18 +88,13 @@ class LstmCell(nn.LSTMCell):
     def step(self, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
         if self.training:
             return super().forward(inputs, (hidden, cell))
-        gates = self._from_inputs(inputs).add_(self._from_hidden(hidden))
-        admit, keep, news, show = gates.chunk(4, dim=1)
+        admit, keep, news, show = self._frozen(torch.cat([inputs, hidden], dim=1)).chunk(4, dim=1)
         cell = torch.addcmul(keep.sigmoid() * cell, admit.sigmoid(), tanh(news))
         return show.sigmoid() * tanh(cell), cell
 
     @cached_property
-    def _from_inputs(self) -> Map:
-        return freeze(self.weight_ih, self.bias_ih)
-
-    @cached_property
-    def _from_hidden(self) -> Map:
-        return freeze(self.weight_hh, self.bias_hh)
+    def _frozen(self) -> Map:
+        return freeze(torch.cat([self.weight_ih, self.weight_hh], dim=1), self.bias_ih + self.bias_hh)
 
 
 class Block(nn.Module):

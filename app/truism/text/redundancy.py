@@ -11,8 +11,8 @@ _FILLERS = frozenset(
 _DANGLING = frozenset(
     {"and", "or", "of", "to", "for", "with", "from", "at", "by", "than", "that", "your", "very"}
 )
-_ENDINGS = ("y", "ful", "al", "ic", "ish", "like", "ous", "ing", "ical")
-_NOUN_ENDINGS = ("ness", "ity")
+_ENDINGS = ("y", "ful", "al", "ic", "ish", "like", "ous", "ing", "ical", "ive", "ious", "ial", "ed")
+_NOUN_ENDINGS = ("ness", "ity", "ion", "dom", "ism", "ment")
 
 
 def gist(phrase: str) -> frozenset[str]:
@@ -32,6 +32,8 @@ def restates(answer: str, noun: str) -> bool:
     """Whether an answer only says the noun again.
 
     >>> [restates(*pair) for pair in (("hopeful", "hope"), ("make kettle", "kettle"), ("sad", "sadness"))]
+    [True, True, True]
+    >>> [restates(*pair) for pair in (("mysterious", "mystery"), ("planned", "plan"), ("free", "freedom"))]
     [True, True, True]
     >>> restates("sandy", "beach"), restates("blue", "blueberry")
     (False, False)

@@ -29,7 +29,8 @@ class MemoryStore:
 
     async def set(self, key: str, body: bytes) -> None:
         if self._entries.getsizeof(body) <= self._entries.maxsize:
-            self._entries[key] = body
+            # A copy: orjson's bytes keep spare room, and would pin memory amid a thread's scratch space.
+            self._entries[key] = bytes(memoryview(body))
 
 
 class RedisStore:
