@@ -19,7 +19,7 @@ from truism.text.lexicon import look_up
 from truism.text.redundancy import Answers
 from truism.text.relations import Triple
 
-_RECENT_LISTS = 256
+_RECENT_LISTS = 1000
 _CHUNK = 256
 _NOUNS = 6000  # the model was told too little of any others
 

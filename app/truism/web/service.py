@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
@@ -82,6 +83,8 @@ class Service:
             # With this status, uvicorn stops the other workers instead of restarting this one.
             os._exit(STARTUP_FAILURE)
         gc.freeze()  # or each full collection would stop all requests to walk the loaded modules and tables
+        # Each torch call gives up the GIL, and by default a big batch's Python would then keep it for 5 ms.
+        sys.setswitchinterval(0.0005)
         _log.info("Ready.")
         self._ready.set()
 
