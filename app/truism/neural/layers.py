@@ -33,20 +33,8 @@ class _InBytes:
         whole, scales = quantize(weight)
         packed = torch.ops.onednn.qlinear_prepack(whole, [_USUAL_ROWS, weight.shape[1]])
         offsets = torch.zeros(len(weight), dtype=torch.long)
-        self._arguments = (
-            1.0,
-            _ZERO,
-            packed,
-            scales[:, 0],
-            offsets,
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        )
+        plain_floats: tuple[object, ...] = 1.0, 0, torch.float32, "none", [], ""  # no scale or activation
+        self._arguments = 1.0, _ZERO, packed, scales[:, 0], offsets, None, *plain_floats
         self._multiply = torch.ops.onednn.qlinear_pointwise.default
         self._bias = torch.zeros(len(weight)) if bias is None else bias
 
