@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -23,9 +24,7 @@ class _WordClass:
 
     def __init__(self, index: Index, kind: int, parameters: Parameters) -> None:
         self.fillers = index.tables.kind_starts[kind : kind + 2]
-        self.numbers = dict(
-            zip(index.tables.fillers[slice(*self.fillers)], range(*self.fillers), strict=True)
-        )
+        self._texts = index.tables.fillers[slice(*self.fillers)]
         self.totals = index.tables.totals[slice(*self.fillers)].sum(axis=0, dtype=float)
         of_kind = np.array([pattern.shape.kind == kind for pattern in index.patterns])
         self.patterns = [pattern for pattern in index.patterns if pattern.shape.kind == kind]
@@ -37,6 +36,10 @@ class _WordClass:
             relation: np.array([pattern.reliability.get(relation, np.nan) for pattern in self.patterns])
             for relation in MINED
         }
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return dict(zip(self._texts, range(*self.fillers), strict=True))
 
     def shapes_for(self, relation: str) -> list[Shape]:
         """The relation's patterns and the denials, those with the most seeds first."""

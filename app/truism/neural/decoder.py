@@ -21,6 +21,9 @@ class State(NamedTuple):
     def take(self, rows: Tensor) -> "State":
         return State(*(part.index_select(0, rows) for part in self))
 
+    def first(self, count: int) -> "State":
+        return State(*(part[:count] for part in self))
+
 
 class Decoder(nn.Module):
     """An LSTM with additive attention, and tied input and output embeddings.

@@ -1,7 +1,8 @@
 """Complete a triple: the decoder proposes, and its probability and the score rank."""
 
+import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -95,23 +96,27 @@ def _propose_at_once(model: JointModel, queries: list[Query], width: int) -> lis
     prompts = [(query, each) for query in dict.fromkeys(queries) for each in _prompts(model, query, width)]
     proposed = model.propose([prompt for _, prompt in prompts]) if prompts else []
     chances: dict[tuple[Query, str], float] = defaultdict(float)
-    votes: dict[Query, Counter[str]] = defaultdict(Counter)
+    votes: dict[Query, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for (query, prompt), phrases in zip(prompts, proposed, strict=True):
         scale, power = _SHARPENED.get(prompt.voice, (1, 1))
         for answer, log_prob in phrases.items():
             if not (model.language.english and dangles(answer)):
                 chances[query, answer] += math.exp(log_prob) / len(model.voices_by_relation[query.relation])
-                votes[query][answer] += scale * math.exp(power * log_prob)  # type: ignore[assignment]
-    chosen = [(query, *each) for query, tally in votes.items() for each in tally.most_common(width)]
-    scores = model.score([query.triple(answer) for query, answer, _ in chosen])
+                votes[query][answer] += scale * math.exp(power * log_prob)
+    chosen = [
+        (query, answer)
+        for query, tally in votes.items()
+        for answer in heapq.nlargest(width, tally, key=tally.__getitem__)
+    ]
+    scores = model.score([query.triple(answer) for query, answer in chosen])
     found = defaultdict(list)
-    for (query, answer, _), score in sorted(
-        zip(chosen, scores, strict=True), key=lambda each: -each[0][2] * each[1] ** _SCORE_POWER
-    ):
+    for (query, answer), score in zip(chosen, scores, strict=True):
         triple, log_prob = query.triple(answer), round(math.log(chances[query, answer]), 4)
         found[query].append(
             Generated(*triple, log_prob, score, triple not in model.seen, answer not in model.seen)
         )
+    for query, answers in found.items():
+        answers.sort(key=lambda each: -votes[query][query.answer(each)] * each.score**_SCORE_POWER)
     return [found[query] for query in queries]
 
 

@@ -131,15 +131,17 @@ class JointModel:
             outputs.append(self.network.judge(head_keys, torch.tensor(sides), tail_keys))
         return torch.cat(outputs, dim=1) if outputs else torch.empty(3, 0)
 
-    @torch.inference_mode()
     def keys(self, wanted: Iterable[tuple[str, int]]) -> Keys:
-        """What the network compares: one vector for each phrase on its side of a relation."""
+        """The `key_rows` of each distinct phrase and side, by name."""
         keys: dict[tuple[str, int], NDArray[np.float32]] = {}
         for chunk in chunked(dict.fromkeys(wanted), 2 * _CHUNK):
-            phrases, sides = zip(*chunk, strict=True)
-            vectors = self.network.keys(self.vectors.pad(phrases), torch.tensor(sides))
-            keys.update(zip(chunk, vectors.numpy(), strict=True))
+            keys.update(zip(chunk, self.key_rows(*zip(*chunk, strict=True)).numpy(), strict=True))
         return keys
+
+    @torch.inference_mode()
+    def key_rows(self, phrases: Sequence[str], sides: Sequence[int]) -> Tensor:
+        """What the network compares: one vector for each phrase on its side of a relation."""
+        return self.network.keys(self.vectors.pad(phrases), torch.tensor(sides))
 
     @torch.inference_mode()
     def suited_sides(self, phrase: str) -> list[float]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from threading import Condition
 
-import numpy as np
 import torch
 from cachetools import cached
 from more_itertools import chunked
@@ -51,23 +50,19 @@ class ReverseIndex:
 
     def _compute_noun_keys(self, side: int) -> list[Tensor]:
         """In chunks, which keep the work in the processor's cache."""
-        return [self._keys(chunk, side) for chunk in chunked(self.nouns, _CHUNK)]
-
-    def _keys(self, phrases: list[str], side: int) -> Tensor:
-        keys = self._model.keys((phrase, side) for phrase in phrases)
-        return torch.from_numpy(np.array([*keys.values()]))
+        return [self._model.key_rows(chunk, [side] * len(chunk)) for chunk in chunked(self.nouns, _CHUNK)]
 
     @torch.inference_mode()
     def _compute_probabilities(self, relation: str, tail: str) -> Tensor:
         model = self._model
         claim, denied = model.language.claim(Triple("", relation, tail))
         side = model.language.side(claim.relation)
-        key = self._keys([claim.tail], side + 1)
-        log_odds = [
-            calibrated(model.network.judge(keys, torch.full((len(keys),), side), key), model.calibration)
-            for keys in self._noun_keys(side)
+        key = model.key_rows([claim.tail], [side + 1])
+        judged = [
+            model.network.judge(keys, torch.full((len(keys),), side), key) for keys in self._noun_keys(side)
         ]
-        return (torch.cat(log_odds) * (-1 if denied else 1)).sigmoid().float()
+        log_odds = calibrated(torch.cat(judged, dim=1), model.calibration)
+        return (-log_odds if denied else log_odds).sigmoid().float()
 
 
 def _is_common_noun(text: str) -> bool:

@@ -83,13 +83,13 @@ class Cloud:
             weights = tuples.markov * tuples.accepted(min_support)
         else:
             weights = tuples.pmi * (tuples.support >= min_support) / (tuples.pmi.max(initial=0) or 1)
+        judged = self._model.knows_relation(tuples.relation)
         order = np.lexsort((-tuples.count, -weights))[: np.count_nonzero(weights > 0)].tolist()
         for rows in chunked(
             (row for row in order if not describes_nothing(tuples.texts[row])), _SCORED_AT_ONCE
         ):
             texts = [tuples.texts[row] for row in rows]
             triples = [Triple(tuples.noun, tuples.relation, text) for text in texts]
-            judged = self._model.knows_relation(tuples.relation)
             scores = self._model.score(triples) if judged else [UNSURE[0]] * len(triples)
             yield from map(Ranked, texts, weights[rows].tolist(), scores, rows)
 

@@ -70,13 +70,11 @@ def _generation_loss(network: Network, table: Table, state: State, targets: Tens
     previous = torch.full_like(order, END)
     outputs, rows, expected = [], [], []
     for place in range(targets.shape[1]):
-        live = slice(int((lengths > place).sum()))
-        output, state = network.decoder.step(
-            State(*(part[live] for part in state)), embeddings.index_select(0, previous[live])
-        )
-        previous = wanted[live, place]
+        live = int((lengths > place).sum())
+        output, state = network.decoder.step(state.first(live), embeddings.index_select(0, previous[:live]))
+        previous = wanted[:live, place]
         outputs.append(output)
-        rows.append(order[live])
+        rows.append(order[:live])
         expected.append(previous)
     bias = network.decoder.bias[words] - chance[words].log()
     logits = torch.nn.functional.linear(torch.cat(outputs), embeddings, bias).float()
